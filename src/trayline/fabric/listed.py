@@ -1,0 +1,82 @@
+"""The devices and links that a design lists one by one."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from trayline.fabric.clos import Wire
+from trayline.fabric.ports import able, named, terminal
+from trayline.model.catalog import Catalog, Model, Port, Protocol
+from trayline.model.design import Device, DeviceEntry, LinkEntry, Role, Wish
+from trayline.model.errors import InputError, Problem, Where, stop_on, suggest
+
+
+def add_devices(generated: dict[str, Device], entries: Sequence[DeviceEntry]) -> dict[str, Device]:
+    """An entry that names a generated device pins it; any other is a device of its own."""
+    devices, problems, seen = dict(generated), [], dict[str, Where]()
+    for entry in entries:
+        known = devices.get(entry.name)
+        if entry.name in seen:
+            message = f'"{entry.name}" is given twice, first on line {seen[entry.name].line}'
+            problems.append(Problem(entry.where, message, "rename one, or join the two"))
+        elif known and (entry.model or known.model, entry.role or known.role) != (known.model, known.role):
+            message = f'"{entry.name}" is generated, as a {known.model} {known.role}'
+            problems.append(Problem(entry.where, message, "give it only `rack` and `u`, or choose another name"))
+        elif known:
+            devices[entry.name] = replace(known, rack=entry.rack or known.rack, u=entry.u or known.u, where=entry.where)
+        elif entry.model:
+            role = entry.role or Role.OTHER
+            devices[entry.name] = Device(entry.name, entry.model, role, entry.where, entry.rack, entry.u)
+        else:
+            fix = f"{suggest(entry.name, generated)} Or add `model` for a new device" if generated else "add `model`"
+            problems.append(Problem(entry.where, f'"{entry.name}" has no model, and no fabric generates it', fix))
+        seen.setdefault(entry.name, entry.where)
+    stop_on(problems)
+    return devices
+
+
+def listed_links(entries: Sequence[LinkEntry], devices: dict[str, Device], catalog: Catalog) -> list[Wire]:
+    wires: list[Wire] = []
+    problems: list[Problem] = []
+    for entry in entries:
+        ends = []
+        for key, typed in (("a", entry.a), ("b", entry.b)):
+            try:
+                ends.append(_end(typed, entry, replace(entry.where, key=f"{entry.where.key}.{key}"), devices, catalog))
+            except InputError as error:
+                problems += error.problems
+        try:
+            wires += [_link(entry, ends)] if len(ends) == 2 else []
+        except InputError as error:
+            problems += error.problems
+    stop_on(problems)
+    return wires
+
+
+def _end(
+    typed: str, entry: LinkEntry, where: Where, devices: dict[str, Device], catalog: Catalog
+) -> tuple[str, Model, list[Port]]:
+    device, colon, port = (part.strip() for part in typed.rpartition(":"))
+    if not (device and colon and port):
+        raise InputError(Problem(where, f'"{typed}" is not a device and a port', 'write "device:port", in quotes'))
+    if device not in devices:
+        alike = [name for name in devices if name.casefold() == device.casefold()]
+        if len(alike) != 1:
+            raise InputError(Problem(where, f'there is no device "{device}"', suggest(device, devices)))
+        device = alike[0]
+    model = catalog.models[devices[device].model]
+    return device, model, named(model, port, entry.gbps, where)
+
+
+def _link(entry: LinkEntry, ends: list[tuple[str, Model, list[Port]]]) -> Wire:
+    """Speed and protocol may be left out where the two ports leave no choice."""
+    speeds = set.intersection(*({port.gbps for port in ports} for _, _, ports in ends))
+    protocols = set(Protocol).intersection(*(model.cage[ports[0].cage].protocols for _, model, ports in ends))
+    for key, given, common in (("speed", entry.gbps, speeds), ("protocol", entry.protocol, protocols)):
+        if given is None and len(common) != 1:
+            message = f"the two ports have {'more than one' if common else 'no'} {key} in common"
+            raise InputError(Problem(entry.where, message, f"add `{key}`" if common else "choose other ports"))
+    wish = Wish(entry.gbps or speeds.pop(), entry.protocol or protocols.pop(), entry.media, entry.fiber, entry.structured)
+    a, b = (terminal(device, able(model, ports, wish, entry.where)[0]) for device, model, ports in ends)
+    if (a.device, a.cage) == (b.device, b.cage):
+        raise InputError(Problem(entry.where, f"both ends are in cage {a.cage} of {a.device}", "correct `a` or `b`"))
+    return entry.fabric, a, b, wish

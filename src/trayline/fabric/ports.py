@@ -1,0 +1,51 @@
+"""Finding a model's ports, by speed or by what someone typed."""
+
+from trayline.model.catalog import Model, Port
+from trayline.model.design import Wish
+from trayline.model.errors import InputError, Problem, Where, suggest
+from trayline.model.netlist import Terminal
+from trayline.model.words import listing
+
+
+def terminal(device: str, port: Port) -> Terminal:
+    return Terminal(device, port.name, port.cage, port.share, port.shares)
+
+
+def in_cage_order(model: Model, ports: list[Port]) -> list[Port]:
+    order = {cage.name: index for index, cage in enumerate(model.cages)}
+    return sorted(ports, key=lambda port: (order[port.cage], port.share))
+
+
+def able(model: Model, ports: list[Port], wish: Wish, where: Where) -> list[Port]:
+    """Those of `ports` that run at the wish's speed and protocol; there must be some."""
+    found = [port for port in ports if port.gbps == wish.gbps and wish.protocol in model.cage[port.cage].protocols]
+    if not found:
+        offers = {f"{port.gbps}G {protocol}" for port in ports for protocol in model.cage[port.cage].protocols}
+        message = f"{model.id} has no {wish.gbps}G {wish.protocol} port; it offers {listing(sorted(offers)) or 'none'}"
+        raise InputError(Problem(where, message, "change `speed`, `protocol` or the model"))
+    return found
+
+
+def named(model: Model, typed: str, gbps: int | None, where: Where) -> list[Port]:
+    """The ports that a name can mean: one for each way of splitting the cage, or the one at `gbps`."""
+
+    def spellings(port: Port) -> list[str]:
+        numbered = [f"{port.cage}/{port.share}"] + ([port.cage] if port.shares == 1 else [])
+        return [spelling.casefold() for spelling in (port.name, *port.aliases, *numbered)]
+
+    text = (typed.lstrip("0") if typed.isdigit() else typed).casefold()
+    found = [port for port in model.ports if text in spellings(port)]
+    found = [port for port in found if port.name.casefold() == text] or found
+    if fitting := [port for port in found if gbps in (None, port.gbps)]:
+        return fitting
+    cage = found[0].cage if found and found[0].shares == 1 else text
+    halves = [port for port in model.ports if port.cage == cage and gbps in (None, port.gbps)]
+    if halves:
+        names = listing((f"{port.cage}/{port.share}" for port in in_cage_order(model, halves)), last="or")
+        message = f'"{typed}" is ambiguous: cage {cage} of {model.id} holds {len(halves)} ports of {halves[0].gbps}G'
+        raise InputError(Problem(where, message, f"write cage and share: {names}"))
+    if speeds := sorted({port.gbps for port in found or model.ports if found or port.cage == cage}):
+        message = f'port "{typed}" of {model.id} runs at {listing((f"{each}G" for each in speeds), last="or")}'
+        raise InputError(Problem(where, f"{message}, not {gbps}G", "change `speed`, the port or the model"))
+    fix = suggest(typed, (port.name for port in model.ports))
+    raise InputError(Problem(where, f'{model.id} has no port "{typed}"', fix))

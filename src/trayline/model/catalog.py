@@ -1,0 +1,346 @@
+"""Hardware: device models and the parts that join them."""
+
+import math
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cached_property
+
+from trayline.model.floorplan import Cargo, Face
+from trayline.model.geometry import HALF_MM, exceeds
+from trayline.model.words import number
+
+
+class Protocol(StrEnum):
+    INFINIBAND = "infiniband"
+    ETHERNET = "ethernet"
+
+
+class Media(StrEnum):
+    DAC = "DAC"
+    ACC = "ACC"
+    AEC = "AEC"
+    AOC = "AOC"
+    SR = "SR"
+    DR = "DR"
+    FR = "FR"
+    LR = "LR"
+    CAT6 = "CAT6"
+
+
+class Kind(StrEnum):
+    """What a cable is, to the person who pulls it."""
+
+    DAC = "dac"
+    ACC = "acc"
+    AEC = "aec"
+    AOC = "aoc"
+    CAT6 = "cat6"
+    PATCH = "patch"
+    TRUNK = "trunk"
+
+    @property
+    def cargo(self) -> Cargo:
+        return Cargo.FIBER if self in (Kind.AOC, Kind.PATCH, Kind.TRUNK) else Cargo.COPPER
+
+
+class Grade(StrEnum):
+    """Fibre. The multimode grades sort from worst to best."""
+
+    OM3 = "OM3"
+    OM4 = "OM4"
+    OM5 = "OM5"
+    OS2 = "OS2"
+
+    @property
+    def multimode(self) -> bool:
+        return self is not Grade.OS2
+
+
+class Connector(StrEnum):
+    LC = "LC"
+    MPO12 = "MPO-12"
+    MPO16 = "MPO-16"
+
+    @property
+    def positions(self) -> int:
+        return {Connector.LC: 2, Connector.MPO12: 12, Connector.MPO16: 16}[self]
+
+
+class Polish(StrEnum):
+    UPC = "UPC"
+    APC = "APC"
+
+
+class Keys(StrEnum):
+    """How an adapter holds the keys of its two plugs."""
+
+    OPPOSED = "A"
+    ALIGNED = "B"
+
+
+@dataclass(frozen=True)
+class Form:
+    """The electrical side of a cage, or of what plugs into one."""
+
+    name: str
+    top: str | None
+    lanes: int
+    lane_gbps: int
+
+    def __str__(self) -> str:
+        return f"{self.top + ' ' if self.top else ''}{self.name} ({self.lanes} x {self.lane_gbps}G)"
+
+
+@dataclass(frozen=True)
+class Cage:
+    name: str
+    form: Form
+    protocols: tuple[Protocol, ...]
+    max_watts: float | None
+    face: Face
+    offset: float
+    """From the rack's midline, to the right of someone who looks at the cage."""
+    height: float
+    """Above the bottom of the device."""
+
+    def refuses(self, form: Form, watts: float) -> str | None:
+        """Why a plug does not work in this cage, or None."""
+        if form != self.form:
+            return f"a {form} plug does not suit a {self.form} cage"
+        if self.max_watts is not None and watts > self.max_watts:
+            return f"it draws {number(watts)} W and the cage allows {number(self.max_watts)} W"
+        return None
+
+
+@dataclass(frozen=True)
+class Port:
+    """Share number `share` of a cage whose lanes are split `shares` ways."""
+
+    name: str
+    cage: str
+    share: int
+    shares: int
+    gbps: int
+    group: str
+    aliases: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Part:
+    id: str
+    manufacturer: str
+    mpn: str
+    description: str
+    source: str
+    price: float | None
+    """None is unknown, never zero."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Model(Part):
+    """Something that takes rack units: a server, a switch or a panel."""
+
+    height_u: int
+    weight_kg: float
+    watts: float
+    """Without modules."""
+    cages: tuple[Cage, ...]
+    ports: tuple[Port, ...]
+    slots: int = 0
+    """A panel's slots for plates, which share its cages equally."""
+
+    @cached_property
+    def cage(self) -> dict[str, Cage]:
+        return {cage.name: cage for cage in self.cages}
+
+    @property
+    def slot_size(self) -> int:
+        return len(self.cages) // self.slots
+
+
+@dataclass(frozen=True)
+class Optic:
+    """One optical socket of a module. Its lanes are wavelengths on one fibre pair if the connector is duplex."""
+
+    connector: Connector
+    polish: Polish
+    lanes: int
+    lane_gbps: int
+    reach_m: dict[Grade, float]
+    budget_db: dict[Grade, float]
+
+    @cached_property
+    def multimode(self) -> bool:
+        return Grade.OS2 not in self.reach_m
+
+    @property
+    def pairs(self) -> int:
+        return 1 if self.connector is Connector.LC else self.lanes
+
+
+@dataclass(frozen=True, kw_only=True)
+class Module(Part):
+    media: Media
+    form: Form
+    protocols: tuple[Protocol, ...]
+    watts: float
+    sockets: int
+    optic: Optic
+
+    @property
+    def signal(self) -> str:
+        """Equal for two modules that understand each other's light."""
+        return f"{self.media} {self.optic.lanes} x {self.optic.lane_gbps}G"
+
+    def sockets_for(self, share: int, shares: int) -> range:
+        """The sockets that carry one share of the cage; none if a socket would have to be split."""
+        each = 0 if self.sockets % shares else self.sockets // shares
+        return range((share - 1) * each + 1, share * each + 1)
+
+
+@dataclass(frozen=True)
+class Stock:
+    length_m: float
+    mpn: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class CablePart(Part):
+    """One make of cable, in all its lengths. Lengths are tip to tip."""
+
+    kind: Kind
+    stock: tuple[Stock, ...]
+    made_to_order: bool
+    """Whether any whole number of metres past the longest stock length can be had."""
+    price_per_m: float
+    diameter_mm: float
+    weight_g_m: float
+    legs: int
+
+    def length_for(self, needed_m: float) -> float | None:
+        """The shortest length that can be bought and is long enough."""
+        for stock in self.stock:
+            if not exceeds(needed_m, stock.length_m):
+                return stock.length_m
+        return float(math.ceil(needed_m - HALF_MM)) if self.made_to_order else None
+
+    def price_at(self, length_m: float) -> float | None:
+        return None if self.price is None else round(self.price + self.price_per_m * length_m, 2)
+
+    def mpn_at(self, length_m: float) -> str:
+        for stock in self.stock:
+            if stock.length_m == length_m:
+                return stock.mpn
+        return self.mpn.replace("{m}", number(length_m))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Assembly(CablePart):
+    """A cable that plugs straight into cages: one head, and `legs` far ends that share its lanes."""
+
+    protocols: tuple[Protocol, ...]
+    head: Form
+    leg: Form
+    head_watts: float
+    leg_watts: float
+    breakout_m: float
+    """From the head's tip to where a splitter's legs part."""
+
+    @property
+    def media(self) -> Media:
+        return Media(self.kind.upper())
+
+    @property
+    def reach_m(self) -> float:
+        return math.inf if self.made_to_order else self.stock[-1].length_m
+
+    @property
+    def label(self) -> str:
+        return f"{self.media} 1:{self.legs}" if self.legs > 1 else str(self.media)
+
+
+@dataclass(frozen=True)
+class Plug:
+    connector: Connector
+    polish: Polish
+    pinned: bool
+
+
+def fiber_maps(connector: Connector) -> dict[str, tuple[int, ...]]:
+    """The standard cable types: for each position at the a end, from 1, its position at the b end."""
+    kept = tuple(range(1, connector.positions + 1))
+    if connector is Connector.LC:
+        return {"A-to-A": kept, "A-to-B": kept[::-1]}
+    return {"A": kept, "B": kept[::-1], "C": tuple(position + (1 if position % 2 else -1) for position in kept)}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Fiber(CablePart):
+    """A cord or a trunk. Each leg has a plug at each end, and `map` joins their positions."""
+
+    grade: Grade
+    fibers: int
+    a: Plug
+    b: Plug
+    map: tuple[int, ...]
+    loss_db: float
+    """The most that one of its plugs loses in an adapter."""
+
+    @cached_property
+    def type(self) -> str:
+        return next((name for name, known in fiber_maps(self.a.connector).items() if known == self.map), "custom")
+
+    @cached_property
+    def label(self) -> str:
+        size = f"{self.fibers}F " if self.kind is Kind.TRUNK else ""
+        return f"{size}{self.grade} {self.a.connector} {self.type}"
+
+    @cached_property
+    def specification(self) -> str:
+        """All that a maker must be told, but for the length."""
+
+        def ends(a: str, b: str) -> str:
+            return f"{a} both ends" if a == b else f"{a} to {b}"
+
+        noun = f"trunk with {self.legs} x {self.fibers // self.legs}-fibre legs" if self.legs > 1 else self.kind
+        words = [f"{self.a.connector} {noun}".replace("patch", "cord"), f"{self.fibers} fibres", str(self.grade)]
+        words += [f"type {self.type}", ends(self.a.polish, self.b.polish)]
+        if self.a.connector is not Connector.LC:
+            words.append(ends(*("pinned (male)" if plug.pinned else "unpinned (female)" for plug in (self.a, self.b))))
+        return ", ".join([*words, f"at most {number(self.loss_db)} dB a mated pair"])
+
+
+@dataclass(frozen=True, kw_only=True)
+class Plate(Part):
+    """Adapters that fill one slot of a panel."""
+
+    ports: int
+    connector: Connector
+    keys: Keys
+
+
+@dataclass(frozen=True)
+class Catalog:
+    """Entries by id. Between parts that cost the same, the earlier is ordered."""
+
+    models: dict[str, Model]
+    modules: dict[str, Module]
+    assemblies: dict[str, Assembly]
+    fibers: dict[str, Fiber]
+    plates: dict[str, Plate]
+
+    @cached_property
+    def cables(self) -> dict[str, Assembly | Fiber]:
+        return {**self.assemblies, **self.fibers}
+
+
+@dataclass(frozen=True)
+class LabelStock:
+    """A sheet of labels, measured from its top left corner."""
+
+    id: str
+    sheet: tuple[float, float]
+    label: tuple[float, float]
+    grid: tuple[int, int]
+    margin: tuple[float, float]
+    pitch: tuple[float, float]

@@ -1,0 +1,183 @@
+"""What the engineer asks for."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from fractions import Fraction
+
+from trayline.model.catalog import Catalog, Grade, LabelStock, Media, Protocol
+from trayline.model.errors import Where
+from trayline.model.floorplan import Cargo, Floorplan
+
+
+class Role(StrEnum):
+    SERVER = "server"
+    LEAF = "leaf"
+    SPINE = "spine"
+    CORE = "core"
+    PANEL = "panel"
+    OTHER = "other"
+
+
+@dataclass(frozen=True)
+class Issue:
+    revision: str = ""
+    date: str = ""
+
+
+@dataclass(frozen=True)
+class Rules:
+    slack: float = 0.05
+    service_loop: float = 0.5
+    copper_loop: float = 0.1
+    tray_fill: float = 0.4
+    spare_fibers: float = 0.1
+    loss_margin_db: float = 0.0
+    max_excess: float = 5.0
+
+    def loop(self, cargo: Cargo) -> float:
+        return self.service_loop if cargo is Cargo.FIBER else self.copper_loop
+
+
+@dataclass(frozen=True)
+class Spares:
+    modules: float = 0.0
+    cables: float = 0.0
+
+
+class LabelOrder(StrEnum):
+    BUNDLE = "bundle"
+    RACK = "rack"
+
+
+@dataclass(frozen=True)
+class Labels:
+    stock: LabelStock
+    order: LabelOrder
+    ids: str
+
+
+LAYERS = {
+    "rooms": "A-WALL",
+    "room_names": "A-AREA",
+    "obstacles": "S-COLS",
+    "racks": "T-EQPM",
+    "rack_names": "T-EQPM-IDEN",
+    "trays": "T-CABL-TRAY",
+    "tray_centers": "T-CABL-TRAY-CNTR",
+    "tray_names": "T-CABL-TRAY-IDEN",
+    "fiber": "T-CABL-FIBR",
+    "trunks": "T-CABL-FIBR-TRNK",
+    "copper": "T-CABL-COPP",
+    "bayed": "T-CABL-BAYS",
+    "notes": "T-ANNO-TEXT",
+}
+"""The default name of each layer of the drawing."""
+
+
+@dataclass(frozen=True)
+class Drawing:
+    units: str
+    layers: dict[str, str]
+
+
+@dataclass(frozen=True)
+class Wish:
+    """What a link must carry, and what it may be made of."""
+
+    gbps: int
+    protocol: Protocol
+    media: tuple[Media, ...]
+    fiber: Grade
+    structured: bool
+
+
+@dataclass(frozen=True)
+class Device:
+    """A device before it has a place. `rack` and `u` are pins."""
+
+    name: str
+    model: str
+    role: Role
+    where: Where
+    rack: str | None = None
+    u: int | None = None
+    fabric: str = ""
+    pod: int = 0
+    """Servers that share leaves have the same number as those leaves, from 1 within a fabric."""
+
+
+@dataclass(frozen=True)
+class ServerGroup:
+    name: str
+    servers: tuple[Device, ...]
+    per_rack: int | None
+    racks: tuple[str, ...]
+    """The racks that it may fill, in order; none means any that takes servers."""
+    where: Where
+
+
+@dataclass(frozen=True)
+class Switches:
+    model: str
+    names: str
+    where: Where
+
+
+@dataclass(frozen=True)
+class Fabric:
+    name: str
+    groups: tuple[str, ...]
+    ports: tuple[str, ...]
+    """One port group, or port names; none means the model's first group."""
+    leaf: Switches
+    spine: Switches | None
+    tiers: int | None
+    rails: int | None
+    oversubscription: Fraction
+    servers_per_leaf: int | None
+    downlinks: Wish
+    uplinks: Wish
+    where: Where
+
+
+@dataclass(frozen=True)
+class DeviceEntry:
+    """An entry of `devices`: a device of its own, or pins for a generated one."""
+
+    name: str
+    model: str | None
+    role: Role | None
+    rack: str | None
+    u: int | None
+    where: Where
+
+
+@dataclass(frozen=True)
+class LinkEntry:
+    """An entry of `links`. Its ends are `device:port` as typed."""
+
+    a: str
+    b: str
+    gbps: int | None
+    protocol: Protocol | None
+    media: tuple[Media, ...]
+    fiber: Grade
+    structured: bool
+    fabric: str
+    where: Where
+
+
+@dataclass(frozen=True)
+class Design:
+    name: str
+    issue: Issue
+    floorplan: Floorplan
+    catalog: Catalog
+    groups: tuple[ServerGroup, ...]
+    fabrics: tuple[Fabric, ...]
+    devices: tuple[DeviceEntry, ...]
+    links: tuple[LinkEntry, ...]
+    rules: Rules
+    spares: Spares
+    labels: Labels
+    drawing: Drawing

@@ -1,0 +1,53 @@
+"""What is wrong with the input, said so that its author can mend it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from difflib import get_close_matches
+
+from trayline.model.words import listing
+
+
+@dataclass(frozen=True)
+class Where:
+    """A place in an input file."""
+
+    file: str
+    line: int = 0
+    column: int = 0
+    key: str = ""
+
+    def __str__(self) -> str:
+        place = f"{self.file}:{self.line}:{self.column}" if self.line else self.file
+        return f"{place}: {self.key}" if self.key else place
+
+
+@dataclass(frozen=True)
+class Problem:
+    where: Where
+    message: str
+    fix: str
+
+    def __str__(self) -> str:
+        return f"{self.where}: {self.message}\n  fix: {self.fix}"
+
+
+class InputError(Exception):
+    """The run cannot go on, and has changed nothing."""
+
+    def __init__(self, *problems: Problem) -> None:
+        self.problems = tuple(dict.fromkeys(problems))
+        super().__init__("\n".join(map(str, self.problems)))
+
+
+def stop_on(problems: Iterable[Problem]) -> None:
+    """End a phase: raise all that it found, in the order of the files."""
+    if found := sorted(problems, key=lambda problem: (problem.where.file, problem.where.line)):
+        raise InputError(*found)
+
+
+def suggest(typed: str, known: Iterable[str]) -> str:
+    """The fix for a name that is not among `known`."""
+    names = {name.casefold(): name for name in known}
+    if close := get_close_matches(typed.casefold(), names, n=1):
+        return f'did you mean "{names[close[0]]}"?'
+    return f"write one of {listing(names.values(), most=16, last='or')}" if names else "define it first"

@@ -1,0 +1,141 @@
+"""The hall: rooms, racks, trays and obstacles."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cached_property
+from itertools import pairwise
+
+from trayline.model.geometry import Point, Point3, Segment, heading
+
+UNIT_M = 0.04445
+FIRST_UNIT_M = 0.1
+"""Height of the bottom of U1 above the floor."""
+BAY_REACH = 3
+"""How many racks along a bayed row a cable may pass without a tray."""
+CORD_MM = 3.0
+"""The cord in which a rack's `max_cables` is counted."""
+
+
+class Use(StrEnum):
+    ANY = "any"
+    COMPUTE = "compute"
+    NETWORK = "network"
+    BLOCKED = "blocked"
+
+
+class Face(StrEnum):
+    FRONT = "front"
+    REAR = "rear"
+
+    @property
+    def opposite(self) -> "Face":
+        return Face.REAR if self is Face.FRONT else Face.FRONT
+
+
+class Cargo(StrEnum):
+    FIBER = "fiber"
+    COPPER = "copper"
+
+
+@dataclass(frozen=True)
+class Area:
+    """A room or an obstacle."""
+
+    name: str
+    outline: tuple[Point, ...]
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Where the floorplan's 0,0 lies in the building's drawing."""
+
+    at: Point = (0.0, 0.0)
+    rotation: float = 0.0
+
+
+@dataclass(frozen=True)
+class Rack:
+    name: str
+    x: float
+    y: float
+    front: float
+    """The way its front faces, in degrees counter-clockwise from east."""
+    width: float
+    depth: float
+    height: float
+    height_u: int
+    use: Use
+    power_kw: float | None
+    weight_kg: float | None
+    max_cables: int
+    reserved_u: tuple[int, ...]
+    room: str | None
+    row: str | None
+    position: int
+    """Its place in its row, from 0."""
+    bayed: bool
+
+    @cached_property
+    def _forward(self) -> Point:
+        return heading(self.front)
+
+    def at(self, right: float, forward: float) -> Point:
+        """A point given from the rack's centre: to the right as seen from its front, and towards its front."""
+        fx, fy = self._forward
+        return self.x - fy * right + fx * forward, self.y + fx * right + fy * forward
+
+    def square_distance(self, start: Point, end: Point) -> tuple[float, float]:
+        """How far apart two points are along the rack's width, and along its depth."""
+        fx, fy = self._forward
+        dx, dy = end[0] - start[0], end[1] - start[1]
+        return abs(fx * dy - fy * dx), abs(fx * dx + fy * dy)
+
+    @property
+    def footprint(self) -> tuple[Point, ...]:
+        corners = ((-1, 1), (1, 1), (1, -1), (-1, -1))
+        return tuple(self.at(right * self.width / 2, forward * self.depth / 2) for right, forward in corners)
+
+
+@dataclass(frozen=True)
+class Tray:
+    name: str
+    path: tuple[Point3, ...]
+    width: float
+    depth: float
+    carries: tuple[Cargo, ...]
+    filled: float
+    """The share that it held already."""
+    fill: float = 0.0
+    """In a Plan: the share that it holds at its fullest point."""
+
+    @property
+    def segments(self) -> list[Segment]:
+        return list(pairwise(self.path))
+
+
+@dataclass(frozen=True)
+class Floorplan:
+    origin: Origin
+    rooms: tuple[Area, ...]
+    racks: tuple[Rack, ...]
+    trays: tuple[Tray, ...]
+    obstacles: tuple[Area, ...]
+
+
+class Bays:
+    """Which racks a cable may join without a tray."""
+
+    def __init__(self, racks: Iterable[Rack]) -> None:
+        self._in_row = {(rack.row, rack.position): rack for rack in racks if rack.row is not None}
+
+    def between(self, a: Rack, b: Rack) -> tuple[Rack, ...]:
+        """The racks that such a cable passes, its ends' included; none if it needs a tray."""
+        if a.name == b.name:
+            return (a,)
+        first, last = sorted((a.position, b.position))
+        if a.row is None or a.row != b.row or last - first > BAY_REACH:
+            return ()
+        racks = [self._in_row.get((a.row, position)) for position in range(first, last + 1)]
+        open_sided = tuple(rack for rack in racks if rack and rack.bayed and rack.use is not Use.BLOCKED)
+        return open_sided if len(open_sided) == len(racks) else ()

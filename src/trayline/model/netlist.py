@@ -1,0 +1,42 @@
+"""Which port meets which, before anything has a place."""
+
+from dataclasses import dataclass
+
+from trayline.model.design import Device, ServerGroup, Wish
+
+
+@dataclass(frozen=True)
+class Terminal:
+    """One end of a link: share number `share` of a cage that is split `shares` ways."""
+
+    device: str
+    port: str
+    cage: str
+    share: int
+    shares: int
+
+    def __str__(self) -> str:
+        return f"{self.device}:{self.port}"
+
+
+@dataclass(frozen=True)
+class Net:
+    """A link that has no cables yet."""
+
+    id: str
+    fabric: str
+    a: Terminal
+    b: Terminal
+    wish: Wish
+
+
+@dataclass(frozen=True)
+class Netlist:
+    groups: tuple[ServerGroup, ...]
+    others: tuple[Device, ...]
+    """Switches, and every other device that is in no server group."""
+    nets: tuple[Net, ...]
+
+    @property
+    def devices(self) -> tuple[Device, ...]:
+        return (*(server for group in self.groups for server in group.servers), *self.others)

@@ -1,0 +1,296 @@
+"""The finished plan: one frozen value, of which plan.json is the form on disk."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from functools import cached_property
+from typing import Literal
+
+from trayline.model.catalog import Catalog, Kind, Media, Protocol
+from trayline.model.design import Drawing, Issue, Labels, Role, Rules, Spares
+from trayline.model.floorplan import Area, Bays, Cargo, Face, Origin, Rack, Tray
+from trayline.model.geometry import Point3
+from trayline.model.netlist import Terminal
+
+FORMAT = 1
+Side = Literal["a", "b"]
+
+
+@dataclass(frozen=True)
+class Placed:
+    """A device in its rack. `u` is its lowest unit."""
+
+    name: str
+    model: str
+    role: Role
+    rack: str
+    u: int
+    height_u: int
+    fabric: str = ""
+    turned: bool = False
+    """Mounted back to front, so that each cage is on the face opposite to its model's."""
+
+    @property
+    def units(self) -> range:
+        return range(self.u, self.u + self.height_u)
+
+    def face(self, of_model: Face) -> Face:
+        return of_model.opposite if self.turned else of_model
+
+
+@dataclass(frozen=True)
+class Fitted:
+    """A module in a cage."""
+
+    device: str
+    cage: str
+    part: str
+    fabric: str
+
+
+@dataclass(frozen=True)
+class Slotted:
+    """A plate in a slot of a panel."""
+
+    device: str
+    slot: int
+    part: str
+
+
+@dataclass(frozen=True)
+class Route:
+    """The stretch on trays between two racks. `trays` names the tray under each step from point to point."""
+
+    id: str
+    racks: tuple[str, str]
+    points: tuple[Point3, ...]
+    trays: tuple[str, ...]
+
+    def trays_from(self, rack: str) -> list[str]:
+        """The trays in the order in which a cable from `rack` meets them."""
+        names = [name for index, name in enumerate(self.trays) if index == 0 or name != self.trays[index - 1]]
+        return names if rack == self.racks[0] else names[::-1]
+
+
+WayKey = tuple[str, Face, str, Face, Cargo]
+Ways = dict[WayKey, Route | None]
+"""How a cable gets from one face of a rack to a face of another: None is without a tray; no entry, not at all."""
+
+
+@dataclass(frozen=True)
+class End:
+    """One plug of a cable, and where it goes."""
+
+    side: Side
+    leg: int
+    device: str
+    port: str
+    cage: str
+    socket: int = 1
+    """Which of a module's optical sockets."""
+    back: bool = False
+    """Behind a panel, where trunks land."""
+
+
+@dataclass(frozen=True)
+class Cable:
+    id: str
+    kind: Kind
+    part: str
+    fabric: str
+    bundle: str
+    routes: tuple[str, ...]
+    route_m: float
+    needed_m: float
+    length_m: float
+    terms: dict[str, float]
+    """The terms whose sum is `needed_m`, for its longest leg."""
+    ends: tuple[End, ...]
+
+    def ends_at(self, side: Side) -> list[End]:
+        return [end for end in self.ends if end.side == side]
+
+
+@dataclass(frozen=True)
+class Bundle:
+    """The cables between one pair of racks, which are pulled together."""
+
+    id: str
+    racks: tuple[str, str]
+
+
+class Outcome(StrEnum):
+    CHOSEN = "chosen"
+    DEARER = "dearer"
+    NOT_ALLOWED = "not-allowed"
+    REACH = "reach"
+    LOSS = "loss"
+    NO_ROUTE = "no-route"
+    COMPATIBILITY = "compatibility"
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """How one medium fared with a group of links that share cages."""
+
+    media: Media
+    outcome: Outcome
+    reason: str
+    cost: float | None = None
+    actual: float | None = None
+    """With `limit`: the metres or decibels that ruled it out."""
+    limit: float | None = None
+
+
+@dataclass(frozen=True)
+class Choice:
+    """The verdicts on a group of `links` links. Groups that fared alike share one."""
+
+    id: str
+    links: int
+    verdicts: tuple[Verdict, ...]
+
+
+@dataclass(frozen=True)
+class Link:
+    id: str
+    fabric: str
+    speed_gbps: int
+    protocol: Protocol
+    a: Terminal
+    b: Terminal
+    media: Media | None
+    cables: tuple[str, ...]
+    length_m: float | None
+    reach_m: float | None
+    loss_db: float | None
+    budget_db: float | None
+    choice: str
+
+
+class Severity(StrEnum):
+    ERROR = "error"
+    WARNING = "warning"
+
+
+@dataclass(frozen=True)
+class Finding:
+    rule: str
+    severity: Severity
+    subjects: tuple[str, ...]
+    message: str
+    fix: str
+
+
+@dataclass(frozen=True)
+class BomLine:
+    manufacturer: str
+    mpn: str
+    description: str
+    fabric: str
+    qty: int
+    spares: int
+    unit_price: float | None
+    category: str
+    part: str
+    length_m: float | None
+
+
+@dataclass(frozen=True)
+class Totals:
+    """Of the cable plant: modules, cables, panels and plates, without spares. Switches are not in it."""
+
+    cost: float = 0.0
+    watts: float = 0.0
+    cable_m: float = 0.0
+    excess_m: float = 0.0
+    spares_cost: float = 0.0
+    unpriced: int = 0
+    """How many items have no price, and are therefore missing from `cost`."""
+    device_watts: float = 0.0
+
+
+@dataclass(frozen=True, kw_only=True)
+class Plan:
+    format: int = FORMAT
+    name: str
+    issue: Issue
+    rules: Rules
+    spares: Spares
+    labels: Labels
+    drawing: Drawing
+    origin: Origin
+    rooms: tuple[Area, ...]
+    obstacles: tuple[Area, ...]
+    racks: tuple[Rack, ...]
+    trays: tuple[Tray, ...]
+    catalog: Catalog
+    """The models and parts that this plan uses."""
+    devices: tuple[Placed, ...]
+    modules: tuple[Fitted, ...]
+    plates: tuple[Slotted, ...]
+    routes: tuple[Route, ...]
+    bundles: tuple[Bundle, ...]
+    cables: tuple[Cable, ...]
+    links: tuple[Link, ...]
+    choices: tuple[Choice, ...]
+    retired: tuple[str, ...] = ()
+    """Ids that were once issued and must not be used again."""
+    bom: tuple[BomLine, ...] = ()
+    findings: tuple[Finding, ...] = ()
+    totals: Totals = field(default_factory=Totals)
+
+    @cached_property
+    def rack(self) -> dict[str, Rack]:
+        return {rack.name: rack for rack in self.racks}
+
+    @cached_property
+    def device(self) -> dict[str, Placed]:
+        return {device.name: device for device in self.devices}
+
+    @cached_property
+    def cable(self) -> dict[str, Cable]:
+        return {cable.id: cable for cable in self.cables}
+
+    @cached_property
+    def route(self) -> dict[str, Route]:
+        return {route.id: route for route in self.routes}
+
+    @cached_property
+    def choice(self) -> dict[str, Choice]:
+        return {choice.id: choice for choice in self.choices}
+
+    @cached_property
+    def module(self) -> dict[tuple[str, str], Fitted]:
+        return {(module.device, module.cage): module for module in self.modules}
+
+    @cached_property
+    def bays(self) -> Bays:
+        return Bays(self.racks)
+
+    @cached_property
+    def devices_in(self) -> dict[str, list[Placed]]:
+        """By rack, from the top down."""
+        found: dict[str, list[Placed]] = {rack.name: [] for rack in self.racks}
+        for device in sorted(self.devices, key=lambda device: -device.u):
+            found[device.rack].append(device)
+        return found
+
+    @cached_property
+    def links_on(self) -> dict[str, list[str]]:
+        """By cable, the ids of the links that it carries."""
+        found: dict[str, list[str]] = {cable.id: [] for cable in self.cables}
+        for link in self.links:
+            for cable in dict.fromkeys(link.cables):
+                found[cable].append(link.id)
+        return found
+
+    @property
+    def errors(self) -> int:
+        return sum(finding.severity is Severity.ERROR for finding in self.findings)
+
+    def route_of(self, cable: Cable, rack: str, far_rack: str) -> Route | None:
+        """The one of a cable's routes that joins two racks."""
+        for name in cable.routes:
+            if self.route[name].racks in ((rack, far_rack), (far_rack, rack)):
+                return self.route[name]
+        return None

@@ -1,0 +1,105 @@
+"""A link's channels, found by following the plugs of a Plan from socket to socket. What the link claims is not used."""
+
+from dataclasses import dataclass
+
+from trayline.model.catalog import Fiber, Module, Plate
+from trayline.model.design import Role
+from trayline.model.plan import Cable, End, Link, Plan
+from trayline.optics.budget import Glass
+from trayline.optics.trace import Adapter, Path, Span
+
+_MOST_CABLES = 32
+
+
+class Broken(Exception):
+    """The plugs do not lead from the link's a end to its b end."""
+
+
+@dataclass(frozen=True)
+class Hop:
+    """One leg of a cable, and the plate that its far end is in."""
+
+    cable: Cable
+    fiber: Fiber
+    near: End
+    far: End
+    plate: Plate | None
+
+
+@dataclass(frozen=True)
+class Channel:
+    a: Module
+    hops: tuple[Hop, ...]
+    b: Module
+
+    @property
+    def path(self) -> Path:
+        path: list[Span | Adapter] = []
+        for hop in self.hops:
+            path.append(Span(hop.fiber, backwards=hop.near.side == "b"))
+            if hop.plate:
+                path.append(Adapter(hop.plate.connector, hop.plate.keys))
+        return path
+
+    @property
+    def glass(self) -> Glass:
+        return [(hop.fiber, hop.cable.length_m) for hop in self.hops]
+
+    @property
+    def recipe(self) -> tuple[object, ...]:
+        """Equal for channels that are made of the same parts."""
+        return self.a.id, self.b.id, *((hop.fiber.id, hop.near.side, hop.plate and hop.plate.id) for hop in self.hops)
+
+
+class Patching:
+    """Every plug of a plan, by the socket that it is in."""
+
+    def __init__(self, plan: Plan) -> None:
+        self._plan = plan
+        self.plugs: dict[tuple[str, str, int, bool], list[tuple[Cable, End]]] = {}
+        for cable in plan.cables:
+            for end in cable.ends:
+                self.plugs.setdefault((end.device, end.cage, end.socket, end.back), []).append((cable, end))
+        self._adapters: dict[tuple[str, str], Plate] = {}
+        for slotted in plan.plates:
+            panel, plate = plan.catalog.models[plan.device[slotted.device].model], plan.catalog.plates[slotted.part]
+            if 1 <= slotted.slot <= panel.slots:
+                slot = panel.cages[(slotted.slot - 1) * panel.slot_size : slotted.slot * panel.slot_size]
+                self._adapters |= {(slotted.device, cage.name): plate for cage in slot[: plate.ports]}
+
+    def channels(self, link: Link) -> list[Channel]:
+        """One for each optical socket that the link takes."""
+        modules = []
+        for end in (link.a, link.b):
+            if (fitted := self._plan.module.get((end.device, end.cage))) is None:
+                raise Broken("a cage has no module")
+            modules.append(self._plan.catalog.modules[fitted.part])
+        starts = modules[0].sockets_for(link.a.share, link.a.shares)
+        ends = modules[1].sockets_for(link.b.share, link.b.shares)
+        if not starts or len(starts) != len(ends):
+            raise Broken(f"the sockets of {modules[0].id} and {modules[1].id} do not pair off at this speed")
+        found = []
+        for start, socket in zip(starts, ends, strict=True):
+            hops = self._follow((link.a.device, link.a.cage, start, False))
+            if (hops[-1].far.device, hops[-1].far.cage, hops[-1].far.socket) != (link.b.device, link.b.cage, socket):
+                raise Broken("the cables lead to another port")
+            found.append(Channel(modules[0], hops, modules[1]))
+        return found
+
+    def _follow(self, socket: tuple[str, str, int, bool]) -> tuple[Hop, ...]:
+        hops: list[Hop] = []
+        while len(hops) < _MOST_CABLES:
+            if socket not in self.plugs:
+                raise Broken("nothing is plugged into a socket on the way")
+            cable, near = self.plugs[socket][0]
+            fiber = self._plan.catalog.fibers.get(cable.part)
+            if fiber is None:
+                raise Broken(f"{cable.part} is not a cord or a trunk")
+            far = next(end for end in cable.ends if end.leg == near.leg and end.side != near.side)
+            if self._plan.device[far.device].role is not Role.PANEL:
+                return (*hops, Hop(cable, fiber, near, far, None))
+            if (far.device, far.cage) not in self._adapters:
+                raise Broken("a panel port on the way has no adapter")
+            hops.append(Hop(cable, fiber, near, far, self._adapters[far.device, far.cage]))
+            socket = far.device, far.cage, 1, not far.back
+        raise Broken("the cables go round in a circle")

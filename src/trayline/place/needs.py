@@ -1,0 +1,55 @@
+"""What each device takes from its rack, with an allowance for the plant that is still to be chosen."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import cache
+
+from trayline.model.catalog import Catalog
+from trayline.model.netlist import Netlist
+
+_PANEL_PORTS_PER_LINK = 1.2
+"""Spare legs, and plates that a trunk does not fill."""
+_TRUNK_CORDS_PER_LINK = 1.2
+"""A link's share of a trunk's cross-section, in 3 mm cords."""
+
+
+@dataclass(frozen=True)
+class Need:
+    units: int
+    watts: float
+    weight_kg: float
+    cords: float
+    panel_units: float
+
+
+def needs(netlist: Netlist, catalog: Catalog, allowance: float) -> dict[str, Need]:
+    """By device. Each cage in use is allowed the hungriest module that it takes."""
+    model_of = {device.name: catalog.models[device.model] for device in netlist.devices}
+    panel = next((model for model in catalog.models.values() if model.slots), None)
+
+    @cache
+    def plug(model: str, cage: str) -> tuple[float, int]:
+        spot = catalog.models[model].cage[cage]
+        modules = [module for module in catalog.modules.values() if not spot.refuses(module.form, module.watts)]
+        return max((each.watts for each in modules), default=0), max((each.sockets for each in modules), default=1)
+
+    watts: dict[str, dict[str, float]] = defaultdict(dict)
+    cords: dict[str, float] = defaultdict(float)
+    trunked: dict[str, float] = defaultdict(float)
+    for net in netlist.nets:
+        for end in (net.a, net.b):
+            watts[end.device][end.cage], sockets = plug(model_of[end.device].id, end.cage)
+            cords[end.device] += max(1, sockets // end.shares)
+            trunked[end.device] += max(1, sockets // end.shares) * net.wish.structured
+
+    found = {}
+    for name, model in model_of.items():
+        panels = allowance * trunked[name] * _PANEL_PORTS_PER_LINK / len(panel.cages) if panel else 0.0
+        found[name] = Need(
+            units=model.height_u,
+            watts=model.watts + min(1, allowance) * sum(watts[name].values()),
+            weight_kg=model.weight_kg + (panels * panel.weight_kg if panel else 0),
+            cords=allowance * (cords[name] + trunked[name] * _TRUNK_CORDS_PER_LINK),
+            panel_units=panels * panel.height_u if panel else 0.0,
+        )
+    return found

@@ -1,0 +1,88 @@
+"""Switches go, a pod or a tier at a time, to the racks from which their links are shortest."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
+
+from trayline.model.design import Device, Role
+from trayline.model.errors import InputError, Problem
+from trayline.model.floorplan import Use
+from trayline.model.netlist import Net
+from trayline.model.words import count, listing, number
+from trayline.place.hall import Hall, Space
+
+Distance = Callable[[str, str], float]
+"""Roughly how long a cable between two racks is."""
+
+# How many metres a link may grow to keep a switch out of a rack that is meant for something else.
+_NOT_A_NETWORK_RACK_M = 10.0
+_AMONG_SERVERS_M = 15.0
+_AMONG_OTHER_SWITCHES_M = 5.0
+
+
+def place_switches(hall: Hall, devices: Sequence[Device], nets: Iterable[Net], distance: Distance) -> None:
+    peers: dict[str, list[str]] = defaultdict(list)
+    for net in nets:
+        peers[net.a.device].append(net.b.device)
+        peers[net.b.device].append(net.a.device)
+    batches: dict[object, list[Device]] = defaultdict(list)
+    for device in devices:
+        if device.name not in hall.rack_of:
+            alone = not device.fabric or device.u
+            batches[device.name if alone else (device.fabric, device.role, device.pod)].append(device)
+    servers = {each.name for space in hall.spaces.values() for each, _ in space.devices if each.role is Role.SERVER}
+    left: list[Device] = []
+    for batch in batches.values():
+        placed = [peer for device in batch for peer in peers[device.name] if peer in hall.rack_of]
+        racks = Counter(hall.rack_of[peer] for peer in [peer for peer in placed if peer in servers] or placed)
+        left += _spread(hall, batch, _ranked(hall, batch[0], racks, distance))
+    if left:
+        raise _too_few_racks(hall, left)
+
+
+def _ranked(hall: Hall, switch: Device, peers: Counter[str], distance: Distance) -> list[Space]:
+    pod, links = (switch.fabric, switch.pod), peers.total() or 1
+
+    def cost(space: Space) -> float:
+        name = space.rack.name
+        mean = sum(many * distance(rack, name) for rack, many in peers.items()) / links
+        if peers.keys() == {name} or hall.kept_for.get(name) == pod:
+            return round(mean, 3)
+        others = any(each.role is not Role.SERVER and (each.fabric, each.pod) != pod for each, _ in space.devices)
+        mean += _NOT_A_NETWORK_RACK_M * (space.rack.use is not Use.NETWORK)
+        mean += _AMONG_SERVERS_M * (space.has_servers or space.rack.use is Use.COMPUTE)
+        return round(mean + _AMONG_OTHER_SWITCHES_M * (others or name in hall.kept_for), 3)
+
+    return sorted(hall.spaces.values(), key=cost)
+
+
+def _spread(hall: Hall, batch: list[Device], ranked: list[Space]) -> list[Device]:
+    """Use as few of the best racks as hold the batch, evenly and in floorplan order. Returns what does not fit."""
+    largest = max(batch, key=lambda device: (hall.wanted[device.name].watts, hall.wanted[device.name].cords))
+    room: dict[str, int] = {}
+    for space in ranked:
+        if sum(room.values()) < len(batch):
+            room[space.rack.name] = space.trial([largest] * len(batch), hall.wanted)[0]
+    share = dict.fromkeys(room, 0)
+    for _ in range(min(len(batch), sum(room.values()))):
+        share[min((name for name in room if share[name] < room[name]), key=share.__getitem__)] += 1
+    waiting = list(batch)
+    for name, space in hall.spaces.items():
+        for _ in range(share.get(name, 0)):
+            hall.add(space, waiting.pop(0))
+    return waiting
+
+
+def _too_few_racks(hall: Hall, left: list[Device]) -> InputError:
+    trials = [Space(space.rack).trial(left, hall.wanted) for space in hall.spaces.values()]
+    most, limit = max(trials, key=lambda trial: trial[0], default=(0, "space"))
+    wanted = [hall.wanted[device.name] for device in left]
+    message = (
+        f"too few racks: there is no room for {listing(device.name for device in left)}, which need "
+        f"{math.ceil(sum(need.units + need.panel_units for need in wanted))}U, "
+        f"{number(sum(need.watts for need in wanted) / 1000, 1)} kW and {sum(need.weight_kg for need in wanted):,.0f} kg "
+        "with their modules and panels"
+    )
+    if not most:
+        return InputError(Problem(left[0].where, message, f"raise a rack's limit: even empty, it runs out of {limit}"))
+    return InputError(Problem(left[0].where, message, f"add {count(math.ceil(len(left) / most), 'rack')} for switches"))

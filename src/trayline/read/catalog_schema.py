@@ -1,0 +1,163 @@
+"""The keys of a catalog file."""
+
+import re
+from typing import Annotated, Any
+
+from pydantic import BeforeValidator, Field
+
+from trayline.model.catalog import Connector, Form, Keys, Kind, Media, Polish, Protocol
+from trayline.model.floorplan import Face
+from trayline.read import values as v
+from trayline.read.schema import Schema
+
+
+def _form(value: Any) -> Form:
+    found = re.fullmatch(r"(?:(finned|flat) )?(\S+) ([1-9]\d?) ?x ?([1-9]\d{0,3})g", v.text(value).casefold())
+    if not found:
+        raise v.Invalid(
+            f'"{value}" is not a form', 'write its top, name and lanes: "finned OSFP 8x100G", "SFP28 1x25G"'
+        )
+    return Form(found[2].upper(), found[1], int(found[3]), int(found[4]))
+
+
+def _both_ends(value: Any) -> Any:
+    if isinstance(value, list) and len(value) != 2:
+        raise v.Invalid(f"{len(value)} values for two ends", "write one value, or [a end, b end]")
+    return value if isinstance(value, list) else [value, value]
+
+
+def _stock(value: Any) -> Any:
+    return dict.fromkeys(map(v.text, value), "") if isinstance(value, list) else value
+
+
+_Form = Annotated[Form, BeforeValidator(_form)]
+_Connector = Annotated[Connector, v.word_of(Connector)]
+_Polish = Annotated[Polish, v.word_of(Polish)]
+_Few = Annotated[int, Field(ge=1, le=1000)]
+_Positive = Annotated[float, Field(gt=0, le=1e9)]
+_Stock = Annotated[dict[v.Size, v.Text], BeforeValidator(_stock)]
+_PortPattern = Annotated[str, BeforeValidator(v.pattern("cage", cage=1, cage0=0, share=1, share0=0))]
+
+
+class PartKeys(Schema):
+    manufacturer: v.Text = "generic"
+    mpn: v.Text = ""
+    description: v.Text = ""
+    source: v.Text = ""
+    price: v.Amount | None = None
+
+
+class CageKeys(Schema):
+    numbers: v.Numbers
+    form: _Form
+    group: v.Name = "data"
+    protocols: v.Some[v.ProtocolWord] = list(Protocol)
+    max_watts: v.Amount | None = None
+    face: Annotated[Face, v.word_of(Face)] = Face.REAR
+    rows: _Few = 1
+    span: Annotated[list[v.Length], BeforeValidator(_both_ends)] = [-0.2, 0.2]
+    height: v.Allowance | None = None
+    ports: dict[_Few, v.Some[_PortPattern]] = {1: ["{cage}"]}
+
+
+class NamedPortKeys(Schema):
+    at: v.Name
+    name: v.Some[v.Name]
+
+
+class ModelKeys(PartKeys):
+    height_u: v.Unit
+    weight_kg: v.Amount
+    watts: v.Amount
+    cages: list[CageKeys] = []
+    ports: list[NamedPortKeys] = []
+
+
+class PanelKeys(PartKeys):
+    height_u: v.Unit = 1
+    weight_kg: v.Amount
+    slots: _Few
+    ports_per_slot: _Few
+
+
+class PlateKeys(PartKeys):
+    ports: _Few
+    connector: _Connector
+    type: Annotated[Keys, v.word_of(Keys)]
+
+
+class ModuleKeys(PartKeys):
+    media: Annotated[Media, v.one_of((Media.SR, Media.DR, Media.FR, Media.LR))]
+    form: _Form
+    protocols: v.Some[v.ProtocolWord]
+    watts: v.Amount
+    sockets: _Few = 1
+    connector: _Connector
+    polish: _Polish
+    lanes: _Few
+    lane_gbps: v.Speed
+    reach: dict[v.GradeWord, v.Size]
+    budget_db: dict[v.GradeWord, v.Amount]
+
+
+class CableKeys(PartKeys):
+    lengths: _Stock = {}
+    price_per_m: v.Amount = 0.0
+
+
+class AssemblyKeys(CableKeys):
+    kind: Annotated[Kind, v.one_of((Kind.DAC, Kind.ACC, Kind.AEC, Kind.AOC, Kind.CAT6))]
+    protocols: v.Some[v.ProtocolWord]
+    head: _Form
+    leg: _Form | None = None
+    legs: _Few = 1
+    watts: Annotated[list[v.Amount], BeforeValidator(_both_ends)] = [0.0, 0.0]
+    breakout: v.Allowance = 0.3
+    diameter_mm: _Positive
+    weight_g_m: v.Amount
+
+
+class FiberKeys(CableKeys):
+    made_to_order: bool = True
+    fiber: v.GradeWord
+    connector: _Connector
+    type: Annotated[str, v.one_of(("A", "B", "C", "A-to-A", "A-to-B"))]
+    polish: Annotated[list[_Polish], BeforeValidator(_both_ends)]
+    pins: Annotated[list[Annotated[str, v.one_of(("male", "female"))]] | None, BeforeValidator(_both_ends)] = None
+    loss_db: v.Amount
+
+
+class CordKeys(FiberKeys):
+    fibers: _Few
+    diameter_mm: _Positive
+    weight_g_m: v.Amount
+
+
+class TrunkSizeKeys(Schema):
+    diameter_mm: _Positive
+    weight_g_m: v.Amount
+
+
+class TrunkKeys(FiberKeys):
+    leg_fibers: _Few
+    sizes: dict[_Few, TrunkSizeKeys]
+
+
+class LabelStockKeys(Schema):
+    source: v.Text = ""
+    sheet: Annotated[list[v.Size], BeforeValidator(_both_ends)]
+    label: Annotated[list[v.Size], BeforeValidator(_both_ends)]
+    grid: Annotated[list[_Few], BeforeValidator(_both_ends)]
+    margin: Annotated[list[v.Allowance], BeforeValidator(_both_ends)]
+    pitch: Annotated[list[v.Size], BeforeValidator(_both_ends)]
+
+
+class CatalogKeys(Schema):
+    models: dict[v.Name, ModelKeys] = {}
+    modules: dict[v.Name, ModuleKeys] = {}
+    cables: dict[v.Name, AssemblyKeys] = {}
+    cords: dict[v.Name, CordKeys] = {}
+    trunks: dict[v.Name, TrunkKeys] = {}
+    panels: dict[v.Name, PanelKeys] = {}
+    plates: dict[v.Name, PlateKeys] = {}
+    label_stocks: dict[v.Name, LabelStockKeys] = {}

@@ -1,0 +1,165 @@
+"""The keys of a design file."""
+
+from fractions import Fraction
+from typing import Annotated, Any, ClassVar
+
+from pydantic import AfterValidator, BeforeValidator, Field
+
+from trayline.model.catalog import Grade, Media
+from trayline.model.design import LAYERS, LabelOrder, Role, Rules
+from trayline.read import values as v
+from trayline.read.schema import Schema
+
+PLACEMENTS = ("auto", "middle-of-row")
+
+
+def _built(*words: str) -> AfterValidator:
+    """Of the words that the format reserves, those that this version can honour."""
+
+    def check(word: Any) -> Any:
+        if str(word) not in words:
+            raise v.Invalid(f'this version of Trayline cannot do "{word}"', f"write {' or '.join(words)}")
+        return word
+
+    return AfterValidator(check)
+
+
+def _layer(name: str) -> str:
+    if illegal := sorted(set(name) & set('<>/\\":;?*|=`,')):
+        raise v.Invalid(f"CAD allows no {' '.join(illegal)} in a layer's name", "choose another name")
+    return name
+
+
+def _link_list(value: Any) -> Any:
+    if isinstance(value, str):
+        raise v.Invalid("this version of Trayline cannot read a link list", "write the links here: - {a: ..., b: ...}")
+    return value
+
+
+_Cabling = Annotated[str, v.one_of(("auto", "direct", "structured"))]
+_Multimode = Annotated[Grade, v.one_of(grade for grade in Grade if grade.multimode)]
+
+
+class ServerKeys(Schema):
+    model: v.Name
+    count: v.Count
+    per_rack: v.Count | None = None
+    racks: v.Many[v.Name] = []
+    u: v.Numbers = ()
+    names: Annotated[str, BeforeValidator(v.pattern("n", n=1, rack="A01"))] | None = None
+
+
+class SwitchKeys(Schema):
+    model: v.Name
+    names: Annotated[str, BeforeValidator(v.pattern("n", n=1))] | None = None
+
+
+_Switch = Annotated[SwitchKeys, BeforeValidator(lambda value: {"model": value} if isinstance(value, str) else value)]
+
+
+class TierKeys(Schema):
+    speed: v.Speed | None = None
+    media: v.Some[v.MediaWord] | None = None
+    cabling: _Cabling | None = None
+
+
+class FabricKeys(Schema):
+    unbuilt: ClassVar = {
+        "core": "keep to two tiers",
+        "size_for": "remove it, and plan for the servers that are there",
+        "attach": "list those connections under `links`",
+    }
+
+    servers: v.Some[v.Name]
+    ports: v.Many[v.Name] = []
+    protocol: v.ProtocolWord
+    speed: v.Speed
+    leaf: _Switch
+    spine: _Switch | None = None
+    tiers: Annotated[int, _built("1", "2")] | None = None
+    rails: v.Count | None = None
+    oversubscription: v.Ratio = Fraction(1)
+    servers_per_leaf: v.Count | None = None
+    media: v.Some[v.MediaWord] = list(Media)
+    fiber: _Multimode = Grade.OM4
+    cabling: _Cabling = "auto"
+    polarity: Annotated[str, v.one_of("ABC"), _built("B")] = "B"
+    downlinks: TierKeys | None = None
+    uplinks: TierKeys | None = None
+
+
+class DeviceKeys(Schema):
+    name: v.Name
+    model: v.Name | None = None
+    role: Annotated[Role, v.one_of(role for role in Role if role is not Role.PANEL)] | None = None
+    rack: v.Name | None = None
+    u: v.Unit | None = None
+
+
+class LinkKeys(Schema):
+    a: v.Text
+    b: v.Text
+    speed: v.Speed | None = None
+    protocol: v.ProtocolWord | None = None
+    media: v.Some[v.MediaWord] = list(Media)
+    fiber: _Multimode = Grade.OM4
+    cabling: _Cabling = "auto"
+    fabric: v.Name = "links"
+
+
+class IssueKeys(Schema):
+    revision: v.Name = ""
+    date: v.Name = ""
+
+
+class RuleKeys(Schema):
+    slack: v.Share = Rules.slack
+    service_loop: v.Allowance = Rules.service_loop
+    copper_loop: v.Allowance = Rules.copper_loop
+    tray_fill: Annotated[v.Share, Field(gt=0)] = Rules.tray_fill
+    spare_fibers: v.Share = Rules.spare_fibers
+    loss_margin_db: v.Amount = Rules.loss_margin_db
+    max_excess: v.Allowance = Rules.max_excess
+
+
+class SpareKeys(Schema):
+    modules: v.Share = 0.0
+    cables: v.Share = 0.0
+
+
+class LabelKeys(Schema):
+    stock: v.Name = "avery-5160"
+    order: Annotated[LabelOrder, v.word_of(LabelOrder)] = LabelOrder.BUNDLE
+    ids: Annotated[str, BeforeValidator(v.pattern("n", n=1))] = "C{n:05}"
+
+
+class DrawingKeys(Schema):
+    unbuilt: ClassVar = {"paper": "remove it: the drawing is in model space, with no sheets"}
+
+    units: Annotated[str, v.one_of(("m", "mm", "ft", "in"))] = "mm"
+    layers: dict[Annotated[str, v.one_of(LAYERS)], Annotated[v.Name, AfterValidator(_layer)]] = {}
+
+
+class PartsKeys(Schema):
+    only: v.Many[v.Text] = []
+
+
+class DesignKeys(Schema):
+    unbuilt: ClassVar = {"waive": "remove it, and mend the finding or change its limit under `rules`"}
+
+    name: v.Name | None = None
+    issue: IssueKeys | None = None
+    floorplan: Any
+    catalog: v.Many[v.Text] = []
+    parts: PartsKeys | None = None
+    placement: Annotated[str, v.one_of((*PLACEMENTS, "top-of-rack", "end-of-row", "central")), _built(*PLACEMENTS)] = (
+        "auto"
+    )
+    servers: dict[v.Name, ServerKeys] = {}
+    fabrics: dict[v.Name, FabricKeys] = {}
+    devices: list[DeviceKeys] = []
+    links: Annotated[list[LinkKeys], BeforeValidator(_link_list)] = []
+    rules: RuleKeys | None = None
+    spares: SpareKeys | None = None
+    labels: LabelKeys | None = None
+    drawing: DrawingKeys | None = None

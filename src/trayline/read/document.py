@@ -1,0 +1,179 @@
+"""YAML as plain lists, mappings and text, with the place of every value.
+
+Every scalar stays the text that was typed, so `3:1`, `NO`, `010` and `1/1` mean what the schema says they mean.
+"""
+
+import codecs
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from trayline.model.errors import InputError, Problem, Where
+
+Key = tuple[str | int, ...]
+
+MAX_DEPTH = 32
+MAX_VALUES = 2_000_000
+"""Counted with aliases written out."""
+_LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+
+
+def plain(key: str) -> str:
+    """A key as the schemas spell it: `Per-Rack` and `per rack` are `per_rack`."""
+    return "_".join(key.casefold().replace("-", " ").split())
+
+
+@dataclass(frozen=True)
+class Document:
+    data: Any
+    places: dict[Key, Where]
+    root: Key = ()
+    problems: list[Problem] = field(default_factory=list)
+    """What is wrong with the YAML itself, though it could be read."""
+
+    def where(self, *key: str | int) -> Where:
+        """The place of a key, or of as much of it as was written."""
+        full = self.root + key
+        name = "".join(f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in full).lstrip(".")
+        found = _plain(full)
+        while found not in self.places:
+            found = found[:-1]
+        return replace(self.places[found], key=name)
+
+    def within(self, key: str, data: Any) -> "Document":
+        return Document(data, self.places, (*self.root, key))
+
+
+def read_text(path: Path, named_at: Where | None = None) -> str:
+    """A text file in any encoding that editors save."""
+    try:
+        raw = path.read_bytes()
+    except (OSError, ValueError) as error:
+        reason = getattr(error, "strerror", None) or error
+        fix = "check the path" + (", which is relative to this file" if named_at else "")
+        raise InputError(Problem(named_at or Where(str(path)), f"cannot read {path}: {reason}", fix)) from error
+    encodings = ["utf-8-sig", "cp1252"]
+    if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        encodings = ["utf-16"]
+    elif len(raw) > 1 and 0 in raw[:2]:
+        encodings = ["utf-16-le" if raw[0] else "utf-16-be"]
+    for encoding in encodings:
+        try:
+            return raw.decode(encoding)
+        except UnicodeDecodeError:
+            continue
+    raise InputError(Problem(Where(str(path)), "this is not a text file", "save it as UTF-8"))
+
+
+def load(path: Path, named_at: Where | None = None) -> Document:
+    text = read_text(path, named_at).rstrip("\x1a\0")
+    builder = _Builder(str(path), yaml.parse(text, Loader=_LOADER))
+    try:
+        data = builder.document()
+    except yaml.MarkedYAMLError as error:
+        mark = error.problem_mark
+        where = Where(str(path), mark.line + 1, mark.column + 1) if mark else Where(str(path))
+        start = f" ({error.context} from line {error.context_mark.line + 1})" if error.context_mark else ""
+        fix = "check the indentation and brackets, and quote any text that holds : # { } [ ] or a comma"
+        if any("\t" in line for line in text.splitlines()[max(0, where.line - 1) : where.line]):
+            fix = "indent with spaces, not tabs"
+        raise InputError(Problem(where, f"not valid YAML: {error.problem}{start}", fix)) from error
+    except yaml.reader.ReaderError as error:
+        line = text.encode()[: error.position].count(b"\n") + 1
+        problem = Problem(
+            Where(str(path), line, 1), "this line holds a control character", "save the file as plain text"
+        )
+        raise InputError(problem) from error
+    if not isinstance(data, dict):
+        what = "the file is empty" if data is None else "the file is not a set of keys"
+        raise InputError(
+            Problem(Where(str(path), 1, 1), what, "write `key: value` lines; docs/input.md lists the keys")
+        )
+    return Document(data, builder.places, problems=builder.problems)
+
+
+def _plain(key: Key) -> Key:
+    return tuple(plain(part) if isinstance(part, str) else part for part in key)
+
+
+class _Builder:
+    """Builds values from the parser's events, which come before YAML 1.1 has guessed at any type."""
+
+    def __init__(self, file: str, events: Iterator[Any]) -> None:
+        self.places: dict[Key, Where] = {(): Where(file, 1, 1)}
+        self.problems: list[Problem] = []
+        self._file = file
+        self._events = events
+        self._anchors: dict[str, tuple[Any, int]] = {}
+        self._values = 0
+
+    def document(self) -> Any:
+        data = None
+        for event in self._events:
+            if isinstance(event, yaml.DocumentStartEvent):
+                value = self._value(next(self._events), ())
+                if data is not None and value is not None:
+                    raise self._refusal(event, "a second YAML document starts here", "remove the `---` line")
+                data = data if value is None else value
+        return data
+
+    def _value(self, event: Any, key: Key) -> Any:
+        if len(key) > MAX_DEPTH:
+            raise self._refusal(event, f"nested more than {MAX_DEPTH} deep", "check the brackets")
+        self.places.setdefault(key, self._at(event))
+        before = self._values
+        self._values += 1
+        value: Any
+        if isinstance(event, yaml.AliasEvent):
+            if event.anchor not in self._anchors:
+                raise self._refusal(
+                    event, f"no anchor &{event.anchor} ends before this", "define it, or quote the text"
+                )
+            value, size = self._anchors[str(event.anchor)]
+            self._values += size
+            if self._values > MAX_VALUES:
+                raise self._refusal(event, f"aliases expand to over {MAX_VALUES:,} values", "use fewer aliases")
+            return value
+        if isinstance(event, yaml.ScalarEvent):
+            value = None if not event.style and event.value in ("", "~", "null") else event.value.strip()
+        elif isinstance(event, yaml.SequenceStartEvent):
+            value = []
+            while not isinstance(item := next(self._events), yaml.SequenceEndEvent):
+                value.append(self._value(item, (*key, len(value))))
+        else:
+            value = self._mapping(key)
+        if event.anchor:
+            self._anchors[event.anchor] = value, self._values - before
+        return value
+
+    def _mapping(self, key: Key) -> dict[str, Any]:
+        own: dict[str, Any] = {}
+        merged: dict[str, Any] = {}
+        lines: dict[str, int] = {}
+        while not isinstance(event := next(self._events), yaml.MappingEndEvent):
+            if not isinstance(event, yaml.ScalarEvent):
+                raise self._refusal(event, "a key must be plain text", "quote text that starts with { or [")
+            name, where = event.value.strip(), self._at(event)
+            self.places.setdefault((*key, plain(name)), where)
+            value = self._value(next(self._events), (*key, plain(name)))
+            if name == "<<":
+                for base in value if isinstance(value, list) else [value]:
+                    if not isinstance(base, dict):
+                        raise self._refusal(event, "`<<` merges only sets of keys", "point it at a mapping")
+                    merged = base | merged
+            elif plain(name) in lines:
+                first = f"this key is given twice, first on line {lines[plain(name)]}"
+                named = replace(where, key=Document(None, self.places).where(*key, name).key)
+                self.problems.append(Problem(named, first, "keep one of the two"))
+            else:
+                own[name], lines[plain(name)] = value, where.line
+        return {name: value for name, value in merged.items() if plain(name) not in lines} | own
+
+    def _at(self, event: Any) -> Where:
+        return Where(self._file, event.start_mark.line + 1, event.start_mark.column + 1)
+
+    def _refusal(self, event: Any, message: str, fix: str) -> InputError:
+        return InputError(Problem(self._at(event), message, fix))

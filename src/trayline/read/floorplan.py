@@ -1,0 +1,273 @@
+"""A floorplan from YAML."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Annotated, Any, ClassVar
+
+from pydantic import AfterValidator, BeforeValidator, Field
+from shapely import Polygon, STRtree
+
+from trayline.model.errors import Problem, Where, stop_on, suggest
+from trayline.model.floorplan import UNIT_M, Area, Cargo, Floorplan, Origin, Rack, Tray, Use
+from trayline.model.geometry import Point3, heading
+from trayline.model.words import listing, metres, number
+from trayline.read import values as v
+from trayline.read.document import Document, plain
+from trayline.read.schema import Schema, validate
+
+PANEL_WIDTH_M = 0.4826
+BASE_AND_ROOF_M = 0.124
+CORDS_AT_600_MM = 1600
+_OVERLAP_M = 0.01
+"""Racks may overlap each other or a wall by this much: drawings are rounded."""
+
+
+def _coordinates(*sizes: int) -> AfterValidator:
+    def check(point: list[float]) -> list[float]:
+        if len(point) not in sizes:
+            wanted = "[x, y] or [x, y, z]" if 3 in sizes else "[x, y]"
+            raise v.Invalid(f"a point with {len(point)} numbers", f"write {wanted}, with decimal points, not commas")
+        return point
+
+    return AfterValidator(check)
+
+
+def _rack_names(value: Any) -> str | list[str]:
+    return [v.name(item) for item in value] if isinstance(value, list) else v.pattern("n", n=1, row="A")(value)
+
+
+_XY = Annotated[list[v.Length], _coordinates(2)]
+
+
+class _RackKeys(Schema):
+    height_u: v.Unit = 48
+    width: v.Size = 0.6
+    depth: v.Size = 1.2
+    height: v.Size | None = None
+    power_kw: v.Amount | None = None
+    weight_kg: v.Amount | None = None
+    max_cables: v.Count | None = None
+    use: Annotated[Use, v.word_of(Use)] = Use.ANY
+    reserved_u: v.Numbers = ()
+    bayed: bool = False
+    front: v.Angle | None = None
+
+    def over(self, base: "_RackKeys") -> "_RackKeys":
+        given = self.model_fields_set & _RackKeys.model_fields.keys()
+        return base.model_copy(update={key: getattr(self, key) for key in given})
+
+
+class _Row(_RackKeys):
+    name: v.Name
+    at: _XY
+    direction: v.Angle = 0.0
+    racks: Annotated[int, Field(ge=1, le=1000)]
+    names: Annotated[str | list[str], BeforeValidator(_rack_names)] = "{row}{n:02}"
+
+
+class _Rack(_RackKeys):
+    name: v.Name
+    at: _XY | None = None
+
+
+class _Area(Schema):
+    name: v.Name
+    outline: list[_XY]
+
+
+class _Tray(Schema):
+    name: v.Name
+    path: list[Annotated[list[v.Length], _coordinates(2, 3)]]
+    height: v.Length | None = None
+    width: v.Size = 0.3
+    depth: v.Size = 0.1
+    carries: v.Some[Annotated[Cargo, v.word_of(Cargo, fibre="fiber")]] = list(Cargo)
+    filled: v.Share = 0.0
+
+
+class _Origin(Schema):
+    at: _XY = [0.0, 0.0]
+    rotation: v.Angle = 0.0
+
+
+class _Floorplan(Schema):
+    unbuilt: ClassVar = dict.fromkeys(("file", "layers"), "describe the hall with `rows`, `racks` and `trays`")
+
+    units: Annotated[str, v.one_of(("m", "mm", "ft", "in"))] = "m"
+    origin: _Origin | None = None
+    rack: _RackKeys | None = None
+    rooms: list[_Area] = []
+    rows: list[_Row] = []
+    racks: list[_Rack] = []
+    trays: list[_Tray] = []
+    obstacles: list[_Area] = []
+
+
+def read_floorplan(document: Document) -> Floorplan:
+    typed = next((str(value).casefold() for key, value in document.data.items() if plain(key) == "units"), "m")
+    given = validate(_Floorplan, document, typed if typed in v.METRES_PER else "m")
+    problems = list(_repeats(given, document))
+    rooms = _areas(given.rooms, "rooms", document, problems)
+    obstacles = _areas(given.obstacles, "obstacles", document, problems)
+    trays = tuple(_tray(tray, document.where("trays", index), problems) for index, tray in enumerate(given.trays))
+    racks = _racks(given, document, problems)
+    stop_on(problems)
+    stop_on(_impossible_sizes(racks))
+    housed = _housed(racks, rooms, problems)
+    stop_on([*problems, *_overlaps(racks, obstacles)])
+    origin = Origin((given.origin.at[0], given.origin.at[1]), given.origin.rotation) if given.origin else Origin()
+    return Floorplan(origin, rooms, housed, trays, obstacles)
+
+
+def _repeats(given: _Floorplan, document: Document) -> Iterator[Problem]:
+    for key in ("rooms", "rows", "racks", "trays", "obstacles"):
+        first: dict[str, int] = {}
+        for index, item in enumerate(getattr(given, key)):
+            if first.setdefault(item.name, index) != index:
+                line = document.where(key, first[item.name]).line
+                message = f'"{item.name}" is given twice, first on line {line}'
+                yield Problem(document.where(key, index, "name"), message, "rename one, or join the two")
+
+
+def _areas(given: list[_Area], key: str, document: Document, problems: list[Problem]) -> tuple[Area, ...]:
+    areas = tuple(Area(area.name, tuple((x, y) for x, y in area.outline)) for area in given)
+    for index, area in enumerate(areas):
+        if len(set(area.outline)) < 3 or not Polygon(area.outline).is_valid:
+            fix = "give three or more corners, in order around it"
+            problems.append(Problem(document.where(key, index, "outline"), "this encloses no single area", fix))
+    return areas
+
+
+def _tray(given: _Tray, where: Where, problems: list[Problem]) -> Tray:
+    if given.height is None and any(len(point) == 2 for point in given.path):
+        problems.append(Problem(where, f"tray {given.name} has no height", "add `height`, or write [x, y, z] points"))
+    path: list[Point3] = []
+    for x, y, *z in given.path:
+        point = (x, y, z[0] if z else given.height or 0.0)
+        if not path or math.dist(path[-1], point) > 0.001:
+            path.append(point)
+    if len(path) < 2:
+        problems.append(Problem(where, f"tray {given.name} has no length", "give `path` two or more different points"))
+    if not all(0.01 <= size <= 3 for size in (given.width, given.depth)):
+        message = f"tray {given.name} would be {metres(given.width)} wide and {metres(given.depth)} deep"
+        problems.append(Problem(where, message, "check `units`, or give each its own, such as 300 mm"))
+    return Tray(given.name, tuple(path), given.width, given.depth, tuple(dict.fromkeys(given.carries)), given.filled)
+
+
+def _racks(given: _Floorplan, document: Document, problems: list[Problem]) -> list[tuple[Rack, Where]]:
+    defaults = given.rack or _RackKeys()
+    changes = {rack.name: (rack, document.where("racks", index)) for index, rack in enumerate(given.racks)}
+    racks: dict[str, tuple[Rack, Where]] = {}
+    for index, row in enumerate(given.rows):
+        where = document.where("rows", index)
+        for rack in _row(row, defaults, changes, where, problems):
+            if rack.name in racks:
+                problems.append(Problem(where, f'a second rack is named "{rack.name}"', "give the row other `names`"))
+            racks[rack.name] = rack, changes[rack.name][1] if rack.name in changes else where
+    for name, (change, where) in changes.items():
+        if name in racks:
+            continue
+        if change.at is None:
+            fix = f"{suggest(name, racks)} Or add `at` to stand a rack of its own" if racks else "add `at`"
+            problems.append(Problem(where, f'no row has a rack "{name}"', fix))
+        else:
+            racks[name] = _rack(name, change.over(defaults), change.at, 270.0), where
+    if not given.rows and not given.racks:
+        problems.append(Problem(document.where(), "the floorplan has no racks", "add `rows` or `racks`"))
+    return list(racks.values())
+
+
+def _row(
+    row: _Row, defaults: _RackKeys, changes: dict[str, tuple[_Rack, Where]], where: Where, problems: list[Problem]
+) -> Iterator[Rack]:
+    if isinstance(row.names, str):
+        names = [row.names.format(n=n, row=row.name) for n in range(1, row.racks + 1)]
+    elif len(names := row.names) != row.racks:
+        problems.append(Problem(where, f"{len(names)} names for {row.racks} racks", "give one name for each rack"))
+    (dx, dy), edge = heading(row.direction), None
+    for position, name in enumerate(names):
+        change = changes[name][0] if name in changes else None
+        keys = change.over(row.over(defaults)) if change else row.over(defaults)
+        centre = 0.0 if edge is None else edge + keys.width / 2
+        edge = centre + keys.width / 2
+        facing = (row.direction - 90) % 360
+        if change and change.at:
+            yield _rack(name, keys, change.at, facing)
+            continue
+        rack = _rack(name, keys, [row.at[0] + dx * centre, row.at[1] + dy * centre], facing)
+        if abs((rack.front - row.direction) % 180 - 90) > 0.5:
+            fix = f"turn `front` square to `direction`: {number(facing)} or {number((facing + 180) % 360)} degrees"
+            problems.append(Problem(where, f"the racks of row {row.name} do not stand side by side", fix))
+        yield replace(rack, row=row.name, position=position)
+
+
+def _rack(name: str, keys: _RackKeys, at: list[float], front: float) -> Rack:
+    beside_panels = max(1.0, (keys.width - PANEL_WIDTH_M) / (0.6 - PANEL_WIDTH_M))
+    return Rack(
+        name=name,
+        x=round(at[0], 6),
+        y=round(at[1], 6),
+        front=front if keys.front is None else keys.front,
+        width=keys.width,
+        depth=keys.depth,
+        height=keys.height or math.ceil((keys.height_u * UNIT_M + BASE_AND_ROOF_M) * 10) / 10,
+        height_u=keys.height_u,
+        use=keys.use,
+        power_kw=keys.power_kw,
+        weight_kg=keys.weight_kg,
+        max_cables=keys.max_cables or round(CORDS_AT_600_MM * beside_panels),
+        reserved_u=tuple(sorted(keys.reserved_u)),
+        room=None,
+        row=None,
+        position=0,
+        bayed=keys.bayed,
+    )
+
+
+def _impossible_sizes(racks: list[tuple[Rack, Where]]) -> Iterator[Problem]:
+    faults: dict[tuple[str, str], list[tuple[str, Where]]] = {}
+    for rack, where in racks:
+        if rack.use is Use.BLOCKED:
+            continue
+        size = " x ".join(number(side) for side in (rack.width, rack.depth, rack.height))
+        if not (PANEL_WIDTH_M <= rack.width <= 2 and 0.2 <= rack.depth <= 3 and rack.height <= 5):
+            fault = f"would measure {size} m", "check `units`, or give each size its own, such as 600 mm"
+        elif rack.height < rack.height_u * UNIT_M:
+            fault = f"cannot hold {rack.height_u}U in {metres(rack.height)}", "correct `height` or `height_u`"
+        elif rack.reserved_u and rack.reserved_u[-1] > rack.height_u:
+            fault = f"has {rack.height_u}U, but U{rack.reserved_u[-1]} is reserved", "correct `reserved_u`"
+        else:
+            continue
+        faults.setdefault(fault, []).append((rack.name, where))
+    for (message, fix), named in faults.items():
+        yield Problem(named[0][1], f"rack {listing(name for name, _ in named)} {message}", fix)
+
+
+def _housed(racks: list[tuple[Rack, Where]], rooms: tuple[Area, ...], problems: list[Problem]) -> tuple[Rack, ...]:
+    floors = [(room.name, Polygon(room.outline).buffer(_OVERLAP_M)) for room in rooms]
+    outside: dict[Where, list[str]] = {}
+    housed = []
+    for rack, where in racks:
+        room = next((name for name, floor in floors if floor.covers(Polygon(rack.footprint))), None)
+        if rooms and room is None and rack.use is not Use.BLOCKED:
+            outside.setdefault(where, []).append(rack.name)
+        housed.append(replace(rack, room=room))
+    for where, names in outside.items():
+        fix = "move it (`at` is a rack's centre), or correct the room's outline"
+        problems.append(Problem(where, f"rack {listing(names)} does not stand wholly inside a room", fix))
+    return tuple(housed)
+
+
+def _overlaps(racks: list[tuple[Rack, Where]], obstacles: tuple[Area, ...]) -> Iterator[Problem]:
+    real = [(rack, where) for rack, where in racks if rack.use is not Use.BLOCKED]
+    shapes = [Polygon(rack.footprint) for rack, _ in real] + [Polygon(area.outline) for area in obstacles]
+    names = [rack.name for rack, _ in real] + [f"obstacle {area.name}" for area in obstacles]
+    tree, clashes = STRtree(shapes), dict[Where, list[str]]()
+    for index, (rack, where) in enumerate(real):
+        inside = shapes[index].buffer(-_OVERLAP_M, join_style="mitre")
+        for other in sorted(tree.query(inside, predicate="intersects")):
+            if other < index or other >= len(real):
+                clashes.setdefault(where, []).append(f"{rack.name} overlaps {names[other]}")
+    for where, pairs in clashes.items():
+        yield Problem(where, listing(pairs, most=3), "move it (`at` is a rack's centre), or give it `use: blocked`")

@@ -1,0 +1,219 @@
+"""Catalog entries as the model's values. Each builder raises Invalid for an entry that contradicts itself."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from trayline.model.catalog import (
+    Assembly,
+    Cage,
+    Connector,
+    Fiber,
+    Form,
+    Grade,
+    Kind,
+    LabelStock,
+    Model,
+    Module,
+    Optic,
+    Plate,
+    Plug,
+    Port,
+    Stock,
+    fiber_maps,
+)
+from trayline.model.errors import suggest
+from trayline.model.floorplan import UNIT_M, Face
+from trayline.model.geometry import exceeds, mm
+from trayline.model.words import number
+from trayline.read import catalog_schema as keys
+from trayline.read.values import Invalid
+
+_PANEL_SPAN_M = 0.2
+_PANEL_ROWS = 2
+_HALF_PANEL_M = 0.2413
+
+
+def model(name: str, given: keys.ModelKeys) -> Model:
+    cages = [cage for block in given.cages for cage in _cages(block, given.height_u * UNIT_M)]
+    if len({cage.name for cage in cages}) < len(cages):
+        raise Invalid("two cages have one number", "give each block of `cages` its own `numbers`")
+    ports = [port for block in given.cages for port in _ports(block)]
+    named = []
+    for entry in given.ports:
+        found = [port for port in ports if entry.at == (f"{port.cage}/{port.share}" if port.shares > 1 else port.cage)]
+        if len(found) != 1:
+            raise Invalid(f"`at: {entry.at}` is not one port of its cages", "write the cage, or cage/share")
+        ports.remove(found[0])
+        aliases = (*entry.name[1:], found[0].name, *found[0].aliases)
+        named.append(replace(found[0], name=entry.name[0], aliases=aliases))
+    ports = named + ports
+    if len({(port.name, port.gbps) for port in ports}) < len(ports):
+        raise Invalid("two ports of one speed have one name", "use {share} in the names of a split cage's ports")
+    return Model(
+        **_part(name, given),
+        height_u=given.height_u,
+        weight_kg=given.weight_kg,
+        watts=given.watts,
+        cages=tuple(cages),
+        ports=tuple(ports),
+    )
+
+
+def _cages(block: keys.CageKeys, device_height: float) -> Iterator[Cage]:
+    """Cages are numbered down each column, then from left to right."""
+    if max(map(abs, block.span)) > _HALF_PANEL_M or exceeds(block.height or 0, device_height):
+        raise Invalid("some cages lie outside the device", "keep `span` within 0.24 m and `height` within its units")
+    columns, (left, right) = math.ceil(len(block.numbers) / block.rows), block.span
+    for index, cage in enumerate(block.numbers):
+        column, row = divmod(index, block.rows)
+        offset = left + (right - left) * (column / (columns - 1) if columns > 1 else 0.5)
+        height = device_height * (1 - (row + 0.5) / block.rows) if block.height is None else block.height
+        yield Cage(str(cage), block.form, tuple(block.protocols), block.max_watts, block.face, mm(offset), mm(height))
+
+
+def _ports(block: keys.CageKeys) -> Iterator[Port]:
+    for shares, patterns in block.ports.items():
+        if block.form.lanes % shares:
+            raise Invalid(f"{block.form.lanes} lanes cannot be split {shares} ways", "correct `ports` or `form`")
+        gbps = block.form.lanes // shares * block.form.lane_gbps
+        for cage in block.numbers:
+            for share in range(1, shares + 1):
+                names = [each.format(cage=cage, cage0=cage - 1, share=share, share0=share - 1) for each in patterns]
+                yield Port(names[0], str(cage), share, shares, gbps, block.group, tuple(names[1:]))
+
+
+def panel(name: str, given: keys.PanelKeys) -> Model:
+    """Its slots stand side by side, and each is numbered along its upper row and then its lower."""
+    across = math.ceil(given.ports_per_slot / _PANEL_ROWS)
+    pitch = 2 * _PANEL_SPAN_M / max(1, given.slots * across - 1)
+    cages = []
+    for index in range(given.slots * given.ports_per_slot):
+        slot, within = divmod(index, given.ports_per_slot)
+        offset = mm(-_PANEL_SPAN_M + pitch * (slot * across + within % across))
+        height = mm(given.height_u * UNIT_M / 2)
+        cages.append(Cage(f"{index + 1:02}", Form("panel", None, 0, 0), (), None, Face.REAR, offset, height))
+    return Model(
+        **_part(name, given),
+        height_u=given.height_u,
+        weight_kg=given.weight_kg,
+        watts=0.0,
+        cages=tuple(cages),
+        ports=(),
+        slots=given.slots,
+    )
+
+
+def plate(name: str, given: keys.PlateKeys) -> Plate:
+    return Plate(**_part(name, given), ports=given.ports, connector=given.connector, keys=given.type)
+
+
+def module(name: str, given: keys.ModuleKeys) -> Module:
+    if not given.reach or given.reach.keys() != given.budget_db.keys():
+        raise Invalid("`reach` and `budget_db` must name the same fibre grades", "write both as {OM3: 30, OM4: 50}")
+    if Grade.OS2 in given.reach and len(given.reach) > 1:
+        raise Invalid("a module is multimode or single-mode, not both", "keep OS2 alone, or the OM grades")
+    optic = Optic(given.connector, given.polish, given.lanes, given.lane_gbps, given.reach, given.budget_db)
+    if 2 * optic.pairs > given.connector.positions:
+        raise Invalid(f"{given.lanes} lanes do not fit an {given.connector}", "`lanes` counts those of one socket")
+    if (light := given.sockets * given.lanes * given.lane_gbps) != given.form.lanes * given.form.lane_gbps:
+        raise Invalid(f"its light carries {light}G, unlike its {given.form}", "correct `sockets`, `lanes` or `form`")
+    return Module(
+        **_part(name, given),
+        media=given.media,
+        form=given.form,
+        protocols=tuple(given.protocols),
+        watts=given.watts,
+        sockets=given.sockets,
+        optic=optic,
+    )
+
+
+def assembly(name: str, given: keys.AssemblyKeys) -> Assembly:
+    leg = given.leg or given.head
+    if (leg.lanes * given.legs, leg.lane_gbps) != (given.head.lanes, given.head.lane_gbps):
+        raise Invalid(f"{given.legs} x {leg} does not match a {given.head} head", "correct `leg` or `legs`")
+    return Assembly(
+        **_cable(name, given, made_to_order=False),
+        kind=given.kind,
+        diameter_mm=given.diameter_mm,
+        weight_g_m=given.weight_g_m,
+        legs=given.legs,
+        protocols=tuple(given.protocols),
+        head=given.head,
+        leg=leg,
+        head_watts=given.watts[0],
+        leg_watts=given.watts[1],
+        breakout_m=given.breakout if given.legs > 1 else 0.0,
+    )
+
+
+def cord(name: str, given: keys.CordKeys) -> Fiber:
+    return _fiber(name, given, Kind.PATCH, given.fibers, given)
+
+
+def trunks(name: str, given: keys.TrunkKeys) -> list[Fiber]:
+    """One part for each size. The entry's prices are per leg."""
+    found = []
+    for fibers, size in sorted(given.sizes.items()):
+        legs, odd = divmod(fibers, given.leg_fibers)
+        if odd:
+            raise Invalid(f"{fibers} fibres do not make legs of {given.leg_fibers}", "correct `sizes` or `leg_fibers`")
+        sized = given.model_copy(
+            update={"mpn": (given.mpn or name + "-{fibers}F-{m}M").replace("{fibers}", str(fibers))}
+        )
+        leg = _fiber(f"{name}-{fibers}f", sized, Kind.TRUNK, given.leg_fibers, size)
+        price = None if leg.price is None else leg.price * legs
+        found.append(replace(leg, fibers=fibers, legs=legs, price=price, price_per_m=leg.price_per_m * legs))
+    return found
+
+
+def _fiber(
+    name: str, given: keys.FiberKeys, kind: Kind, fibers: int, size: keys.CordKeys | keys.TrunkSizeKeys
+) -> Fiber:
+    maps = fiber_maps(given.connector)
+    if given.type not in maps:
+        raise Invalid(f"an {given.connector} cable cannot be type {given.type}", suggest("", maps))
+    if fibers > given.connector.positions or fibers % 2:
+        raise Invalid(f"{fibers} fibres do not suit an {given.connector}", "give the fibres in one connector")
+    duplex = given.connector is Connector.LC
+    pinned = [not duplex and pins == "male" for pins in given.pins or ["male" if kind is Kind.TRUNK else "female"] * 2]
+    return Fiber(
+        **_cable(name, given, given.made_to_order),
+        kind=kind,
+        diameter_mm=size.diameter_mm,
+        weight_g_m=size.weight_g_m,
+        legs=1,
+        grade=given.fiber,
+        fibers=fibers,
+        a=Plug(given.connector, given.polish[0], pinned[0]),
+        b=Plug(given.connector, given.polish[1], pinned[1]),
+        map=maps[given.type],
+        loss_db=given.loss_db,
+    )
+
+
+def label_stock(name: str, given: keys.LabelStockKeys) -> LabelStock:
+    for sheet, label, many, margin, pitch in zip(
+        given.sheet, given.label, given.grid, given.margin, given.pitch, strict=True
+    ):
+        if exceeds(margin + (many - 1) * pitch + label, sheet) or (many > 1 and exceeds(label, pitch)):
+            raise Invalid("the labels overlap, or run off the sheet", "check the sizes; a bare number is metres")
+
+    pairs: list[Any] = [tuple(getattr(given, key)) for key in ("sheet", "label", "grid", "margin", "pitch")]
+    return LabelStock(name, *pairs)
+
+
+def _part(name: str, given: keys.PartKeys) -> dict[str, Any]:
+    common = {key: getattr(given, key) for key in keys.PartKeys.model_fields}
+    return common | {"id": name, "mpn": given.mpn or name}
+
+
+def _cable(name: str, given: keys.CableKeys, made_to_order: bool) -> dict[str, Any]:
+    if not given.lengths and not made_to_order:
+        raise Invalid("it has no lengths", "add `lengths: [1, 2, 3]`")
+    mpn = given.mpn or name + "-{m}M"
+    stock = tuple(Stock(mm(m), own or mpn.replace("{m}", number(m))) for m, own in sorted(given.lengths.items()))
+    sold = {"mpn": mpn, "stock": stock, "made_to_order": made_to_order, "price_per_m": given.price_per_m}
+    return _part(name, given) | sold

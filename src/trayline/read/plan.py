@@ -1,0 +1,123 @@
+"""A stored plan.json, which someone may have edited."""
+
+import json
+from collections.abc import Collection, Iterator
+from pathlib import Path
+
+from pydantic import ConfigDict, TypeAdapter, ValidationError
+
+from trayline.model.catalog import Assembly, Fiber
+from trayline.model.errors import InputError, Problem, Where, stop_on
+from trayline.model.plan import FORMAT, Plan
+from trayline.read.document import read_text
+
+_MOST_PROBLEMS = 20
+_RESTORE = "undo the edit, or plan the design again"
+
+
+def is_plan(path: Path) -> bool:
+    return path.suffix.casefold() == ".json"
+
+
+def read_plan(path: Path) -> Plan:
+    def refuse(message: str, fix: str, line: int = 0, column: int = 0) -> InputError:
+        return InputError(Problem(Where(str(path), line, column), message, fix))
+
+    try:
+        data = json.loads(read_text(path))
+    except json.JSONDecodeError as error:
+        fix = "give the plan.json that `trayline plan` wrote"
+        raise refuse(f"not valid JSON: {error.msg}", fix, error.lineno, error.colno) from error
+    except (RecursionError, ValueError) as error:
+        raise refuse("this JSON is nested too deep, or holds a huge number", _RESTORE) from error
+    if not isinstance(data, dict) or "format" not in data:
+        raise refuse("this is not a plan: it has no `format`", "give the plan.json that `trayline plan` wrote")
+    if data["format"] != FORMAT:
+        raise refuse(f"the plan is of format {data['format']}, and this version reads {FORMAT}", "upgrade Trayline")
+    try:
+        (plan,) = TypeAdapter(tuple[Plan], config=ConfigDict(allow_inf_nan=False)).validate_python([data])
+    except ValidationError as error:
+        faults = [(_key(detail["loc"][1:]), detail["msg"].lower()) for detail in error.errors()]
+    else:
+        faults = list(_dangling(plan)) or list(_malformed(plan))
+    stop_on(Problem(Where(str(path), key=key), message, _RESTORE) for key, message in faults[:_MOST_PROBLEMS])
+    return plan
+
+
+def _key(parts: tuple[str | int, ...]) -> str:
+    return "".join(f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in parts).lstrip(".")
+
+
+def _dangling(plan: Plan) -> Iterator[tuple[str, str]]:
+    """Each name that refers to nothing."""
+    catalog, trays = plan.catalog, {tray.name for tray in plan.trays}
+
+    def known(key: str, what: str, among: Collection[str], *names: str) -> Iterator[tuple[str, str]]:
+        return ((key, f'the plan has no {what} "{name}"') for name in names if name not in among)
+
+    def cage(key: str, device: str, name: str) -> Iterator[tuple[str, str]]:
+        yield from known(key, "device", plan.device, device)
+        if device in plan.device and (model := catalog.models.get(plan.device[device].model)):
+            yield from known(key, f"cage on {device} named", model.cage, name)
+
+    for device in plan.devices:
+        yield from known(f"devices.{device.name}", "rack", plan.rack, device.rack)
+        yield from known(f"devices.{device.name}", "model", catalog.models, device.model)
+    for module in plan.modules:
+        yield from cage("modules", module.device, module.cage)
+        yield from known(f"modules.{module.device}.{module.cage}", "module", catalog.modules, module.part)
+    for plate in plan.plates:
+        yield from known("plates", "device", plan.device, plate.device)
+        yield from known(f"plates.{plate.device}.{plate.slot}", "plate", catalog.plates, plate.part)
+    for route in plan.routes:
+        yield from known(f"routes.{route.id}", "rack", plan.rack, *route.racks)
+        yield from known(f"routes.{route.id}", "tray", trays, *route.trays)
+    for cable in plan.cables:
+        yield from known(f"cables.{cable.id}", "part", catalog.cables, cable.part)
+        yield from known(f"cables.{cable.id}", "route", plan.route, *cable.routes)
+        for end in cable.ends:
+            yield from cage(f"cables.{cable.id}", end.device, end.cage)
+    for link in plan.links:
+        yield from known(f"links.{link.id}", "cable", plan.cable, *link.cables)
+        yield from known(f"links.{link.id}", "choice", plan.choice, link.choice)
+        for terminal in (link.a, link.b):
+            yield from cage(f"links.{link.id}", terminal.device, terminal.cage)
+
+
+def _malformed(plan: Plan) -> Iterator[tuple[str, str]]:
+    """Each record that no rule could judge."""
+    for key, records, index in (
+        ("racks", plan.racks, plan.rack),
+        ("devices", plan.devices, plan.device),
+        ("modules", plan.modules, plan.module),
+        ("routes", plan.routes, plan.route),
+        ("cables", plan.cables, plan.cable),
+        ("links", plan.links, {link.id for link in plan.links}),
+        ("trays", plan.trays, {tray.name for tray in plan.trays}),
+    ):
+        if len(records) != len(index):
+            yield key, "two of these have one name"
+    if not 0 < plan.rules.tray_fill <= 1:
+        yield "rules.tray_fill", "it must be above 0 and at most 1"
+    for tray in plan.trays:
+        if len(tray.path) < 2 or min(tray.width, tray.depth) <= 0 or any(start == end for start, end in tray.segments):
+            yield f"trays.{tray.name}", "a tray needs a width, a depth and two or more different points"
+    for route in plan.routes:
+        if len(route.trays) != len(route.points) - 1 or not route.trays:
+            yield f"routes.{route.id}", "a route names one tray for each step from point to point"
+    for link in plan.links:
+        if not all(1 <= end.share <= end.shares for end in (link.a, link.b)):
+            yield f"links.{link.id}", "`share` runs from 1 to `shares`"
+    for name, part in plan.catalog.cables.items():
+        if part.legs < 1 or not (part.stock or part.made_to_order):
+            yield f"catalog.{name}", "a cable needs a leg and a length"
+        if isinstance(part, Fiber) and sorted(part.map) != list(range(1, len(part.map) + 1)):
+            yield f"catalog.{name}.map", "a map holds each position once"
+    for name, module in plan.catalog.modules.items():
+        if not module.optic.reach_m or module.optic.reach_m.keys() != module.optic.budget_db.keys():
+            yield f"catalog.{name}.optic", "`reach_m` and `budget_db` must name the same grades"
+    for cable in plan.cables:
+        a, b = ([end.leg for end in cable.ends_at(side)] for side in ("a", "b"))
+        whole = len(a) == 1 if isinstance(plan.catalog.cables[cable.part], Assembly) else sorted(a) == sorted(b)
+        if not whole or not b or len(set(b)) < len(b):
+            yield f"cables.{cable.id}.ends", "each leg needs one end on either side; a splitter has one head"

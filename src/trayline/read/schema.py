@@ -1,0 +1,90 @@
+"""The base of every input schema, and pydantic's errors as problems with a place and a fix."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from difflib import get_close_matches
+from typing import Any, ClassVar, TypeVar
+
+from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+from pydantic_core import ErrorDetails
+
+from trayline.model.errors import Problem, stop_on, suggest
+from trayline.read.document import Document, plain
+from trayline.read.values import Invalid
+
+
+@dataclass(frozen=True)
+class _Stray:
+    """Stands in for the value of an unknown key, to carry the known ones into the error."""
+
+    known: Collection[str]
+    unbuilt: str | None
+
+
+class Schema(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True)
+
+    unbuilt: ClassVar[dict[str, str]] = {}
+    """Reserved keys that this version cannot honour, each with what to do instead."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _spell_keys(cls, data: Any) -> Any:
+        if not isinstance(data, dict):
+            return data
+        fields, spelt = cls.model_fields, {}
+        for key, value in data.items():
+            if plain(key) not in fields:
+                spelt[key] = _Stray(fields, cls.unbuilt.get(plain(key)))
+            elif value is not None:
+                spelt[plain(key)] = value
+        return spelt
+
+
+S = TypeVar("S", bound=Schema)
+
+
+def validate(schema: type[S], document: Document, units: str = "m") -> S:
+    """The document as a schema, or an InputError with all that is wrong in it."""
+    try:
+        value = schema.model_validate(document.data, context={"units": units})
+    except ValidationError as error:
+        details = error.errors(include_url=False)
+        misspelt = {
+            (*detail["loc"][:-1], meant)
+            for detail in details
+            if isinstance(detail["input"], _Stray)
+            for meant in get_close_matches(plain(str(detail["loc"][-1])), detail["input"].known, n=1)
+        }
+        real = [detail for detail in details if detail["type"] != "missing" or detail["loc"] not in misspelt]
+        stop_on([*document.problems, *(_problem(document, detail) for detail in real)])
+        raise
+    stop_on(document.problems)
+    return value
+
+
+def _problem(document: Document, detail: ErrorDetails) -> Problem:
+    where = document.where(*(part for part in detail["loc"] if part != "[key]"))
+    kind, typed, context = detail["type"], detail["input"], detail.get("ctx", {})
+    if isinstance(cause := context.get("error"), Invalid):
+        return Problem(where, str(cause), cause.fix)
+    if isinstance(typed, _Stray):
+        if typed.unbuilt:
+            return Problem(where, "this version of Trayline cannot do this", typed.unbuilt)
+        return Problem(where, "unknown key", suggest(str(detail["loc"][-1]), typed.known))
+    if kind == "missing":
+        return Problem(where, "this is missing", f"add `{detail['loc'][-1]}`")
+    shown = f'"{typed}"' if isinstance(typed, str) else "nothing" if typed is None else "a list or a set of keys"
+    for start, wanted, fix in _EXPECTED:
+        if kind.startswith(start):
+            return Problem(where, f"expected {wanted}, found {shown}", fix)
+    return Problem(where, f"{shown} is out of range", detail["msg"].replace("Input should be", "write a value that is"))
+
+
+_EXPECTED = (
+    (("int_",), "a whole number", "write digits alone, such as 48"),
+    (("float_", "finite_"), "a number", "write a number with a decimal point and no unit, such as 17.5"),
+    (("bool_",), "true or false", "write true or false"),
+    (("model_", "dict_"), "a set of keys", "write `key: value` pairs here"),
+    (("list_", "tuple_"), "a list", "write the items in [brackets], or one to a line after `- `"),
+)

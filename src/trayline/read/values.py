@@ -1,0 +1,184 @@
+"""Single values as people type them: lengths, shares, speeds, names and patterns."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterable
+from enum import StrEnum
+from fractions import Fraction
+from string import Formatter
+from typing import Annotated, Any, TypeVar
+
+from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo
+
+from trayline.model.catalog import Grade, Media, Protocol
+from trayline.model.errors import suggest
+
+T = TypeVar("T")
+
+METRES_PER = {"m": 1.0, "mm": 0.001, "cm": 0.01, "km": 1000.0, "ft": 0.3048, "in": 0.0254}
+MAX_NAME = 100
+MAX_COUNT = 200_000
+_MAX_LENGTH_M = 1e8
+_NUMBER = r"(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d{1,2})?"
+_FEET = r"(?:'|\u2032|\u2019|ft)"
+_INCHES = r'(?:"|\u2033|\u201d|in)'
+_GENERATIONS = {"edr": 100, "hdr": 200, "ndr": 400, "xdr": 800}
+_COMPASS = {"east": 0.0, "north": 90.0, "west": 180.0, "south": 270.0}
+
+
+class Invalid(ValueError):
+    """A value that cannot be used, and what to type instead."""
+
+    def __init__(self, message: str, fix: str) -> None:
+        super().__init__(message)
+        self.fix = fix
+
+
+def text(value: Any) -> str:
+    if value is None:
+        raise Invalid("this is empty", "give a value, or remove it")
+    if not isinstance(value, str):
+        raise Invalid(
+            "expected one value, not a list or a set of keys", "write one value, in quotes if it holds { or ["
+        )
+    return value
+
+
+def name(value: Any) -> str:
+    typed = unicodedata.normalize("NFC", text(value))
+    if not typed or len(typed) > MAX_NAME:
+        raise Invalid(f"a name has 1 to {MAX_NAME} characters, and this has {len(typed)}", "give another name")
+    if any(unicodedata.category(character) in ("Cc", "Cs", "Zl", "Zp") for character in typed):
+        raise Invalid(f"{typed!r} holds a line break or a control character", "write it on one line")
+    return typed
+
+
+def _length(value: Any, info: ValidationInfo) -> float:
+    typed = text(value).casefold().replace("\u2212", "-")
+    if found := re.fullmatch(rf"([+-]?{_NUMBER})\s*({'|'.join(METRES_PER)})?", typed):
+        length = float(found[1]) * METRES_PER[found[2] or (info.context or {}).get("units", "m")]
+    elif (found := re.fullmatch(rf"(-)?(?:({_NUMBER})\s*{_FEET})?[\s-]*(?:({_NUMBER})\s*{_INCHES})?", typed)) and (
+        found[2] or found[3]
+    ):
+        length = (-1 if found[1] else 1) * (float(found[2] or 0) * 0.3048 + float(found[3] or 0) * 0.0254)
+    else:
+        raise Invalid(f'"{value}" is not a length', "write a number with a decimal point, such as 2.8, 600 mm or 9'6\"")
+    if abs(length) > _MAX_LENGTH_M:
+        raise Invalid(f'"{value}" is too large', "check the number and its unit")
+    return round(length, 6)
+
+
+def _share(value: Any) -> float:
+    found = re.fullmatch(rf"({_NUMBER})\s*(%)?", text(value))
+    if not found:
+        raise Invalid(f'"{value}" is not a share', "write a percentage, such as 5%")
+    if not found[2] and float(found[1]) >= 1:
+        raise Invalid(f'"{value}" could be a percentage or a fraction', f"write {value}% if it is a percentage")
+    share = float(found[1]) / (100 if found[2] else 1)
+    if share > 1:
+        raise Invalid(f'"{value}" is more than the whole', "write 100% or less")
+    return share
+
+
+def _speed(value: Any) -> int:
+    typed = text(value).casefold()
+    if typed in _GENERATIONS:
+        return _GENERATIONS[typed]
+    if found := re.fullmatch(r"([1-9]\d{0,4})\s*(g|gbe|gb|gbps|gb/s)?", typed):
+        return int(found[1])
+    raise Invalid(f'"{value}" is not a speed', "write gigabits a second, such as 400G")
+
+
+def _ratio(value: Any) -> Fraction:
+    found = re.fullmatch(rf"({_NUMBER})(?:\s*:\s*({_NUMBER}))?", text(value))
+    if not found or not float(found[1]) or not float(found[2] or 1):
+        raise Invalid(f'"{value}" is not a ratio', "write downlinks to uplinks, such as 1:1 or 3:1")
+    return Fraction(found[1]) / Fraction(found[2] or 1)
+
+
+def _angle(value: Any) -> float:
+    typed = text(value).casefold()
+    for word, degrees in _COMPASS.items():
+        if typed in (word, word[0]):
+            return degrees
+    if re.fullmatch(rf"[+-]?{_NUMBER}", typed):
+        return float(typed) % 360
+    raise Invalid(f'"{value}" is not a direction', suggest(typed, [*_COMPASS, "degrees from east"]))
+
+
+def many(value: Any) -> Any:
+    """A list, where one item may stand alone."""
+    return value if isinstance(value, list) else [value]
+
+
+def _numbers(value: Any) -> tuple[int, ...]:
+    found: list[int] = []
+    for item in many(value):
+        span = re.fullmatch(r"u?(\d{1,3})(?:\s*[-\u2013]\s*u?(\d{1,3}))?", text(item).casefold())
+        if not span or not 0 < int(span[1]) <= int(span[2] or span[1]):
+            raise Invalid(f'"{item}" is not a number from 1 or a rising range', "write 40, or a range such as 45-48")
+        found += range(int(span[1]), int(span[2] or span[1]) + 1)
+    return tuple(dict.fromkeys(found))
+
+
+def one_of(known: Iterable[str], **synonyms: str) -> BeforeValidator:
+    """A word from a list or an enumeration, in any case."""
+    words = {word.casefold(): word for word in known}
+
+    def parse(value: Any) -> str:
+        typed = text(value).casefold()
+        if (word := words.get(synonyms.get(typed, typed))) is None:
+            raise Invalid(f'"{value}" is not known here', suggest(typed, [*words.values(), *synonyms]))
+        return word
+
+    return BeforeValidator(parse)
+
+
+def pattern(required: str, **samples: str | int) -> Callable[[Any], str]:
+    """A parser for a naming pattern, which may use the fields of `samples` and must use `required`."""
+
+    def parse(value: Any) -> str:
+        typed = name(value)
+        fix = f"use {', '.join('{' + field + '}' for field in samples)}; {{{required}:02}} pads with zeros"
+        try:
+            parts = [(field, spec) for _, field, spec, _ in Formatter().parse(typed) if field is not None]
+            if any(field not in samples or not re.fullmatch(r"(0?\d?d?)", spec or "") for field, spec in parts):
+                raise ValueError(typed)
+            typed.format(**samples)
+        except ValueError as error:
+            raise Invalid(f'"{typed}" is not a naming pattern', fix) from error
+        if not any(field.startswith(required) for field, _ in parts):
+            raise Invalid(f'"{typed}" has no {{{required}}}, so every name would be the same', fix)
+        return typed
+
+    return parse
+
+
+def _some(items: list[T]) -> list[T]:
+    if not items:
+        raise Invalid("this list is empty", "give at least one item, or remove the key")
+    return items
+
+
+def word_of(kind: type[StrEnum], **synonyms: str) -> BeforeValidator:
+    return one_of(list(kind), **synonyms)
+
+
+Text = Annotated[str, BeforeValidator(lambda value: " ".join(text(value).split()))]
+Name = Annotated[str, BeforeValidator(name)]
+Length = Annotated[float, BeforeValidator(_length)]
+Size = Annotated[float, BeforeValidator(_length), Field(gt=0)]
+Allowance = Annotated[float, BeforeValidator(_length), Field(ge=0)]
+Amount = Annotated[float, Field(ge=0, le=1e9)]
+Count = Annotated[int, Field(ge=1, le=MAX_COUNT)]
+Unit = Annotated[int, Field(ge=1, le=100)]
+Share = Annotated[float, BeforeValidator(_share)]
+Speed = Annotated[int, BeforeValidator(_speed)]
+Ratio = Annotated[Fraction, BeforeValidator(_ratio)]
+Angle = Annotated[float, BeforeValidator(_angle)]
+Numbers = Annotated[tuple[int, ...], BeforeValidator(_numbers)]
+Many = Annotated[list[T], BeforeValidator(many)]
+Some = Annotated[list[T], BeforeValidator(many), AfterValidator(_some)]
+ProtocolWord = Annotated[Protocol, word_of(Protocol, roce="ethernet", ib="infiniband")]
+MediaWord = Annotated[Media, word_of(Media)]
+GradeWord = Annotated[Grade, word_of(Grade)]
