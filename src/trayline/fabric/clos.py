@@ -32,7 +32,9 @@ def build(fabric: Fabric, servers: Sequence[Device], catalog: Catalog) -> Clos:
     nics = {model: _nics(fabric, catalog.models[model]) for model in dict.fromkeys(each.model for each in servers)}
     if len({len(ports) for ports in nics.values()}) > 1:
         counts = listing(f"{model} has {len(ports)}" for model, ports in nics.items())
-        raise InputError(Problem(fabric.where, f"its servers differ in NICs: {counts}", "give each a fabric of its own"))
+        raise InputError(
+            Problem(fabric.where, f"its servers differ in NICs: {counts}", "give each a fabric of its own")
+        )
     shape = size(fabric, len(servers), len(nics[servers[0].model]), catalog)
 
     def switch(kind: Switches, role: Role, index: int, pod: int) -> Device:

@@ -42,7 +42,9 @@ def size(fabric: Fabric, servers: int, nics: int, catalog: Catalog) -> Size:
             return Size(rails, servers, rails, 0, down, [], [])
         raise refuse(
             f"{count(servers, 'server')} with {count(nics, 'NIC')} on {count(rails, 'rail')} need more than one switch",
-            "add `spine`" if fabric.tiers is None else f"write `tiers: 2` with a `spine`; one tier holds {room} servers",
+            "add `spine`"
+            if fabric.tiers is None
+            else f"write `tiers: 2` with a `spine`; one tier holds {room} servers",
         )
     if fabric.spine is None:
         raise refuse("two tiers need spines", "add `spine`")

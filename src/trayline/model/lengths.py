@@ -14,7 +14,7 @@ from trayline.model.catalog import Assembly, CablePart, Kind, Model
 from trayline.model.design import Rules
 from trayline.model.floorplan import FIRST_UNIT_M, UNIT_M, Cargo, Face, Rack
 from trayline.model.geometry import Point, Point3, mm
-from trayline.model.plan import Placed, Route
+from trayline.model.plan import End, Placed, Route
 
 Terms = dict[str, float]
 
@@ -83,6 +83,9 @@ class Sites:
         self._models = models
         self._known: dict[tuple[str, str], Site] = {}
 
+    def add(self, devices: Iterable[Placed]) -> None:
+        self._devices |= {device.name: device for device in devices}
+
     def __call__(self, device: str, cage: str) -> Site:
         site = self._known.get((device, cage))
         if site is None:
@@ -90,6 +93,13 @@ class Sites:
             site = locate(self._racks[placed.rack], placed, self._models[placed.model], cage)
             self._known[device, cage] = site
         return site
+
+
+def legs_of(ends: Sequence[End], sites: Sites) -> list[tuple[Site, Site]]:
+    """The two sites of each leg of a cable. Every leg of a splitter starts at its one head."""
+    starts = {end.leg: sites(end.device, end.cage) for end in ends if end.side == "a"}
+    head = next(iter(starts.values()))
+    return [(starts.get(end.leg, head), sites(end.device, end.cage)) for end in ends if end.side == "b"]
 
 
 def lay(a: Site, b: Site, route: Route | None) -> Terms:

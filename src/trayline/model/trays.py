@@ -67,3 +67,8 @@ class TrayMap:
 def _in_plan(segment: Segment) -> BaseGeometry:
     start, end = segment[0][:2], segment[1][:2]
     return Point(start) if start == end else LineString([start, end])
+
+
+def distance_to(rack: Rack, point: Point3) -> float:
+    """From a rack's footprint, in plan."""
+    return Polygon(rack.footprint).distance(Point(point[:2]))

@@ -38,7 +38,9 @@ class Space:
         """The limit that one more device would break, or None."""
         rack, used = self.rack, self._with(need)
         if self.unit_for(device, need) is None or used.panel_units > len(self.free) - need.units + _NOISE:
-            return f"space ({count(len(self.free), 'unit')} left, panels still to come)" if used.panel_units else "space"
+            return (
+                f"space ({count(len(self.free), 'unit')} left, panels still to come)" if used.panel_units else "space"
+            )
         if rack.power_kw is not None and used.watts > rack.power_kw * 1000 + _NOISE:
             return f"power ({number(used.watts / 1000, 2)} kW against a feed of {number(rack.power_kw)} kW)"
         if rack.weight_kg is not None and used.weight_kg > rack.weight_kg + _NOISE:

@@ -62,7 +62,9 @@ class _Filler:
         for pod, grouped in groupby(servers, key=lambda server: (server.fabric, server.pod)):
             members = list(grouped)
             racks = math.ceil(len(members) / per_rack)
-            gaps = self._gaps([each for each in loose if each.role is Role.LEAF and (each.fabric, each.pod) == pod], racks)
+            gaps = self._gaps(
+                [each for each in loose if each.role is Role.LEAF and (each.fabric, each.pod) == pod], racks
+            )
             if self._packing is Packing.ROWS and pod[1]:
                 self._keep_to_a_row(racks + gaps)
             for placed, server in enumerate(members):

@@ -1,0 +1,27 @@
+"""The rule check. It measures a Plan's parts and geometry for itself, and trusts none of the planner's verdicts."""
+
+from dataclasses import replace
+
+from trayline.check import cables, links, ports, racks, trays, unserved
+from trayline.model.bill import tally
+from trayline.model.plan import Plan, Severity
+
+RULES = (
+    unserved.unserved,
+    ports.port_conflict,
+    ports.plugs_fit,
+    links.links_work,
+    cables.lengths,
+    cables.unpriced,
+    trays.routes_lie_on_trays,
+    trays.tray_fill,
+    racks.rack_space,
+    racks.rack_limits,
+)
+
+
+def checked(plan: Plan) -> Plan:
+    """The plan with its totals and findings worked out afresh, errors first."""
+    plan = tally(plan)
+    findings = [finding for rule in RULES for finding in rule(plan)]
+    return replace(plan, findings=tuple(sorted(findings, key=lambda finding: finding.severity is not Severity.ERROR)))

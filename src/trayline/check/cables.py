@@ -1,0 +1,49 @@
+"""Every cable is long enough for the way that it takes, and not far too long."""
+
+import math
+from collections.abc import Iterator
+from functools import partial
+
+from trayline.check.causes import Causes
+from trayline.model.bill import SWITCH
+from trayline.model.geometry import exceeds
+from trayline.model.lengths import Site, Sites, legs_of, measure
+from trayline.model.plan import Cable, Finding, Plan, Route, Severity
+from trayline.model.words import count, listing, metres
+
+
+def lengths(plan: Plan) -> Iterator[Finding]:
+    """Each cable is measured again, from its ports and its routes."""
+    errors, warnings = Causes("cable"), Causes("cable", Severity.WARNING)
+    sites = Sites(plan.racks, plan.devices, plan.catalog.models)
+
+    def way(cable: Cable, a: Site, b: Site) -> Route | None:
+        return plan.route_of(cable, a.rack.name, b.rack.name)
+
+    for cable in plan.cables:
+        part, legs = plan.catalog.cables[cable.part], legs_of(cable.ends, sites)
+        subjects = [cable.id, *plan.links_on[cable.id]]
+        if lost := [(a, b) for a, b in legs if not way(cable, a, b) and not plan.bays.between(a.rack, b.rack)]:
+            racks = f"{lost[0][0].rack.name} and {lost[0][1].rack.name}"
+            message = f"{cable.id} has no route between {racks}, and they are not bayed neighbours."
+            errors.add("no-route", None, subjects, message, "Plan the design again.")
+            continue
+        needed = measure(part, legs, partial(way, cable), plan.rules).needed_m
+        spare = cable.length_m - needed
+        if exceeds(needed, cable.length_m):
+            enough = part.length_for(needed)
+            message = f"{cable.id} is {metres(cable.length_m)} and needs {metres(needed)}: {metres(-spare)} short."
+            fix = f"Order {metres(enough)}." if enough else f"No {part.id} is that long: use another medium."
+            errors.add("too-short", part.id, subjects, message, fix, -spare)
+        elif exceeds(spare, plan.rules.max_excess):
+            message = f"{cable.id} is {metres(cable.length_m)} and needs {metres(needed)}: {metres(spare)} to store."
+            fix = f"Plan where the coils go, or add a length of about {math.ceil(needed)} m to {part.id} in a catalog."
+            warnings.add("excess", part.id, [cable.id], message, fix, spare)
+    yield from errors
+    yield from warnings
+
+
+def unpriced(plan: Plan) -> Iterator[Finding]:
+    if parts := tuple(dict.fromkeys(e.part for e in plan.bom if e.unit_price is None and e.category != SWITCH)):
+        message = f"The cost leaves out {count(plan.totals.unpriced, 'item')} with no price: {listing(parts)}."
+        yield Finding("price", Severity.WARNING, parts, message, "Give each a `price` in a file under `catalog:`.")

@@ -1,0 +1,92 @@
+"""Why two racks are not joined by trays: the gap, where it is, and how to close it."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations, pairwise, product
+
+import networkx as nx
+
+from trayline.model.floorplan import Cargo, Rack
+from trayline.model.geometry import approaches
+from trayline.model.plan import Plan
+from trayline.model.trays import DROP_M, JOIN_M, TrayMap
+from trayline.model.words import listing, metres, point
+
+
+@dataclass(frozen=True)
+class Gap:
+    cause: object
+    """Equal for gaps that one change to the floorplan would close."""
+    subjects: tuple[str, ...]
+    message: str
+    fix: str
+    size: float = 0.0
+
+
+class Islands:
+    """The sets of trays that are joined to one another, among those that carry one cargo (or any, for None)."""
+
+    def __init__(self, plan: Plan, cargo: Cargo | None) -> None:
+        self._plan, self._cargo = plan, cargo
+        self._map = TrayMap([tray for tray in plan.trays if cargo is None or cargo in tray.carries])
+        graph: nx.Graph[int] = nx.empty_graph(len(self._map.stretches))
+        graph.add_edges_from((first, second) for first, _, second, _ in self._map.joins())
+        self._members = sorted(sorted(island) for island in nx.connected_components(graph))
+        self._island = {stretch: index for index, members in enumerate(self._members) for stretch in members}
+        self._reached: dict[str, set[int]] = {}
+
+    def gaps(self, a: Rack, b: Rack) -> list[Gap]:
+        """None if the racks are joined."""
+        if self._of(a) & self._of(b):
+            return []
+        if self._cargo and not self._of_any_cargo.gaps(a, b):
+            barred = tuple(tray.name for tray in self._plan.trays if self._cargo not in tray.carries)
+            message = f"Trays join {a.name} to {b.name}, but not for {self._cargo}: {listing(barred)} may not carry it."
+            return [Gap(self._cargo, barred, message, f"Add {self._cargo} to `carries` on the way, or add a tray.")]
+        if not self._members:
+            kind = f" that carries {self._cargo}" if self._plan.trays else ""
+            message = f"The floorplan has no tray{kind}, and {a.name} and {b.name} are not bayed neighbours."
+            return [Gap(None, (), message, "Add `trays`: one over each row, and others that join them.")]
+        if stranded := [rack for rack in (a, b) if not self._of(rack)]:
+            return [self._stranded(rack) for rack in stranded]
+        ways = (
+            nx.single_source_dijkstra(self._bridges, start, end)
+            for start, end in product(sorted(self._of(a)), sorted(self._of(b)))
+        )
+        return [self._bridges.edges[step]["gap"] for step in pairwise(min(ways)[1])]
+
+    def _of(self, rack: Rack) -> set[int]:
+        if rack.name not in self._reached:
+            self._reached[rack.name] = {self._island[stretch] for stretch, _ in self._map.drops(rack)}
+        return self._reached[rack.name]
+
+    def _stranded(self, rack: Rack) -> Gap:
+        tray, distance, spot = self._map.nearest(rack)
+        message = (
+            f"{rack.name} is cut off from the trays: the nearest, {tray.name}, passes {metres(distance)} from it "
+            f"at {point(spot)}, and a rack reaches {metres(DROP_M)}."
+        )
+        fix = f"Bring {tray.name} at least {metres(distance - DROP_M)} nearer, or run a tray over {point((rack.x, rack.y))}."
+        return Gap(("row", rack.row) if rack.row else ("rack", rack.name), (rack.name,), message, fix, distance)
+
+    @cached_property
+    def _of_any_cargo(self) -> "Islands":
+        return Islands(self._plan, None)
+
+    @cached_property
+    def _bridges(self) -> "nx.Graph[int]":
+        """The narrowest gaps that together would join every island."""
+        graph: nx.Graph[int] = nx.Graph()
+        stretches = self._map.stretches
+        for (first, ours), (second, theirs) in combinations(enumerate(self._members), 2):
+            size, here, there, one, other = min(
+                (round(math.dist(*pair), 6), *pair, stretches[i].tray.name, stretches[j].tray.name)
+                for i, j in product(ours, theirs)
+                for pair in approaches(stretches[i].segment, stretches[j].segment)
+            )
+            message = f"Trays {one} and {other} do not meet: there is a gap of {metres(size)} between {point(here)} and {point(there)}."
+            part = "Add a riser" if math.dist(here[:2], there[:2]) <= JOIN_M else "Extend one of them"
+            fix = f"{part} to close it; centre-lines join within {JOIN_M * 1000:.0f} mm."
+            graph.add_edge(first, second, weight=size, gap=Gap((first, second), (one, other), message, fix))
+        return nx.minimum_spanning_tree(graph)

@@ -1,0 +1,96 @@
+"""Every link that has cables works: they lead to the right port, with the right polarity, within reach and budget."""
+
+from collections.abc import Iterator
+
+from trayline.check.causes import Causes
+from trayline.check.ports import clashes
+from trayline.model.catalog import Assembly
+from trayline.model.geometry import exceeds
+from trayline.model.plan import Cable, Finding, Link, Plan
+from trayline.model.words import metres, number
+from trayline.optics.budget import judge
+from trayline.optics.channels import Broken, Channel, Patching
+from trayline.optics.trace import Fault, faults
+
+_REPLAN = "Undo the edit, or plan the design again."
+
+
+def links_work(plan: Plan) -> Iterator[Finding]:
+    causes, patching = Causes("link"), Patching(plan)
+    clashing = {link.id for users in clashes(plan) for link, _ in users}
+    traced: dict[object, list[Fault]] = {}
+    for link in plan.links:
+        if not link.cables or link.id in clashing:
+            continue
+        first = plan.cable[link.cables[0]]
+        try:
+            if isinstance(part := plan.catalog.cables[first.part], Assembly):
+                _assembly(link, first, part, causes)
+                continue
+            channels = patching.channels(link)
+            if {hop.cable.id for channel in channels for hop in channel.hops} != set(link.cables):
+                raise Broken("the cables between its ports are not the ones that it lists")
+        except Broken as broken:
+            causes.add("connector", str(broken), [link.id], f"{_name(link)} is not connected: {broken}.", _REPLAN)
+            continue
+        for channel in channels:
+            if (recipe := channel.recipe) not in traced:
+                traced[recipe] = faults(channel.a.optic, channel.path, channel.b.optic)
+            _channel(plan, link, channel, traced[recipe], causes)
+    yield from causes
+
+
+def _name(link: Link) -> str:
+    return f"{link.id} ({link.a} to {link.b})"
+
+
+def _assembly(link: Link, cable: Cable, part: Assembly, causes: Causes) -> None:
+    (head,) = cable.ends_at("a")
+    near, far = (link.a, link.b) if (head.device, head.cage) == (link.a.device, link.a.cage) else (link.b, link.a)
+    leg = next((end.leg for end in cable.ends_at("b") if (end.device, end.cage) == (far.device, far.cage)), None)
+    if leg is None or (head.device, head.cage) != (near.device, near.cage) or len(link.cables) > 1:
+        raise Broken("its cable leads to another port")
+    if near.shares != far.shares * part.legs or near.share != (leg - 1) * far.shares + far.share:
+        raise Broken(f"{part.id} joins other lanes")
+    if exceeds(cable.length_m, part.reach_m):
+        message = f"{_name(link)} has {metres(cable.length_m)} of {part.id}, which reaches {metres(part.reach_m)}."
+        causes.add("reach", part.id, [link.id], message, "Use a medium that reaches.", cable.length_m - part.reach_m)
+
+
+def _channel(plan: Plan, link: Link, channel: Channel, found: list[Fault], causes: Causes) -> None:
+    if channel.a.signal != channel.b.signal:
+        message = f"{_name(link)} has {channel.a.signal} at one end and {channel.b.signal} at the other."
+        fix = "Use modules of one medium, lane count and lane rate."
+        causes.add("compatibility", (channel.a.id, channel.b.id), [link.id], message, fix)
+        return
+    for fault in found:
+        message = f"{_name(link)}{_place(channel, fault.at)}: {fault.message}."
+        causes.add(fault.rule, fault.message, [link.id], message, fault.fix)
+    if any(fault.rule == "fiber" for fault in found):
+        return
+    budget, margin = judge(channel.glass, channel.a.optic, channel.b.optic), plan.rules.loss_margin_db
+    if budget.too_long:
+        over = budget.length_m - budget.reach_m
+        message = (
+            f"{_name(link)} is {metres(budget.length_m)} of fibre as ordered, {metres(over)} past the "
+            f"{metres(budget.reach_m)} that its modules reach on {budget.grade}."
+        )
+        causes.add("reach", budget.reach_m, [link.id], message, "Shorten it, or use modules that reach farther.", over)
+    elif budget.too_lossy(margin):
+        over = budget.loss_db + margin - budget.budget_db
+        message = (
+            f"{_name(link)} loses {number(budget.loss_db)} dB, which with a margin of {number(margin)} dB is "
+            f"{number(over)} dB over its budget of {number(budget.budget_db)} dB."
+        )
+        causes.add("loss", budget.budget_db, [link.id], message, "Use low-loss connectors, or fewer panels.", over)
+
+
+def _place(channel: Channel, at: int | None) -> str:
+    """A path has a span at each even index and an adapter at each odd one."""
+    if at is None:
+        return ""
+    hop = channel.hops[max(0, at) // 2]
+    if at % 2 == 0:
+        return f", in {hop.cable.id}"
+    end = hop.near if at < 0 else hop.far
+    return f", where {hop.cable.id} meets {end.device} {end.port}"

@@ -1,0 +1,80 @@
+"""Each port has one link, each socket one plug, and every plug suits its cage."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from trayline.check.causes import Causes
+from trayline.model.catalog import Assembly, Form, Protocol
+from trayline.model.netlist import Terminal
+from trayline.model.plan import Finding, Link, Plan
+from trayline.model.words import listing
+
+
+def _by_cage(plan: Plan) -> dict[tuple[str, str], list[tuple[Link, Terminal]]]:
+    cages: dict[tuple[str, str], list[tuple[Link, Terminal]]] = defaultdict(list)
+    for link in plan.links:
+        for end in (link.a, link.b):
+            cages[end.device, end.cage].append((link, end))
+    return cages
+
+
+def clashes(plan: Plan) -> Iterator[list[tuple[Link, Terminal]]]:
+    """Links that want the same lanes of a cage, or split it in different ways."""
+    for users in _by_cage(plan).values():
+        if len({end.shares for _, end in users}) > 1:
+            yield users
+        elif len(shares := [end.share for _, end in users]) > len(set(shares)):
+            yield from (
+                [user for user in users if user[1].share == share]
+                for share in sorted(set(shares))
+                if shares.count(share) > 1
+            )
+
+
+def port_conflict(plan: Plan) -> Iterator[Finding]:
+    causes, excused = Causes("port"), set()
+    for users in clashes(plan):
+        end = users[0][1]
+        excused |= {cable for link, _ in users for cable in link.cables}
+        links = listing(f"{link.id} ({link.a} to {link.b})" for link, _ in users)
+        message = f"{links} use the same lanes of cage {end.cage} of {end.device}."
+        causes.add("port-conflict", end.device, (link.id for link, _ in users), message, "Move one to a free port.")
+    held: dict[tuple[str, str, int, bool], str] = {}
+    for cable in plan.cables:
+        whole = cable.part in plan.catalog.assemblies
+        for plug in cable.ends:
+            key = plug.device, plug.cage, plug.socket, plug.back
+            other = held.get(key) or (whole and (plug.device, plug.cage) in plan.module and "a module")
+            if other and cable.id not in excused:
+                subjects = [cable.id, *plan.links_on[cable.id], *plan.links_on.get(other, ())]
+                message = f"{cable.id} and {other} are both in {plug.device} {plug.port}."
+                causes.add("port-conflict", plug.device, subjects, message, "Move one to a free port.")
+            held[key] = cable.id
+    yield from causes
+
+
+def plugs_fit(plan: Plan) -> Iterator[Finding]:
+    """Form, top, lanes, lane rate, power, protocol and speed, at every cage."""
+    causes, users = Causes("cage"), _by_cage(plan)
+    plugs: list[tuple[str, str, str, Form, float, tuple[Protocol, ...]]] = []
+    for fitted in plan.modules:
+        module = plan.catalog.modules[fitted.part]
+        plugs.append((fitted.device, fitted.cage, module.id, module.form, module.watts, module.protocols))
+    for cable in plan.cables:
+        if isinstance(part := plan.catalog.cables[cable.part], Assembly):
+            for end in cable.ends:
+                form, watts = (part.head, part.head_watts) if end.side == "a" else (part.leg, part.leg_watts)
+                plugs.append((end.device, end.cage, part.id, form, watts, part.protocols))
+    for device, name, part_id, form, watts, protocols in plugs:
+        cage = plan.catalog.models[plan.device[device].model].cage[name]
+        fault = cage.refuses(form, watts)
+        for link, terminal in users[device, name]:
+            if link.protocol not in protocols or link.protocol not in cage.protocols:
+                fault = fault or f"{'the cage' if link.protocol in protocols else 'it'} is not made for {link.protocol}"
+            if form.lanes * form.lane_gbps != link.speed_gbps * terminal.shares:
+                fault = fault or f"its lanes do not make {terminal.shares} x {link.speed_gbps}G"
+        if fault:
+            subjects = [link.id for link, _ in users[device, name]] or [device]
+            message = f"{part_id} in cage {name} of {device}: {fault}."
+            causes.add("compatibility", (part_id, fault), subjects, message, "Use a part that is made for this cage.")
+    yield from causes

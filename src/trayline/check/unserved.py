@@ -1,0 +1,73 @@
+"""Links that have no cables, each under the cause that keeps it so."""
+
+from collections.abc import Callable, Iterator
+from functools import cache
+
+from trayline.check.causes import Causes
+from trayline.check.gaps import Gap, Islands
+from trayline.check.ports import clashes
+from trayline.model.catalog import Kind, Media
+from trayline.model.floorplan import Cargo
+from trayline.model.plan import Finding, Link, Outcome, Plan, Verdict
+from trayline.model.words import count, listing, metres, number
+
+
+def unserved(plan: Plan) -> Iterator[Finding]:
+    """That a link has no cable is an error on its own. The planner's verdicts serve only to word it."""
+    if not (links := [link for link in plan.links if not link.cables]):
+        return
+    causes, clashing = Causes("link"), {link.id for users in clashes(plan) for link, _ in users}
+    islands = cache(lambda cargo: Islands(plan, cargo))
+
+    @cache
+    def gaps(first: str, second: str, cargo: Cargo) -> list[Gap]:
+        a, b = plan.rack[first], plan.rack[second]
+        return [] if plan.bays.between(a, b) else islands(cargo).gaps(a, b)
+
+    for link in links:
+        if link.id not in clashing:
+            _explain(plan, link, gaps, causes)
+    yield from causes
+
+
+def _cargo(media: Media) -> Cargo:
+    return Kind(media.lower()).cargo if media.lower() in list(Kind) else Cargo.FIBER
+
+
+def _explain(plan: Plan, link: Link, gaps: Callable[[str, str, Cargo], list[Gap]], causes: Causes) -> None:
+    choice = plan.choice[link.choice]
+    racks = plan.device[link.a.device].rack, plan.device[link.b.device].rack
+    name = f"{link.id} ({link.a} in {racks[0]} to {link.b} in {racks[1]})"
+    misses = [verdict for verdict in choice.verdicts if verdict.outcome in (Outcome.REACH, Outcome.LOSS)]
+    blocked = {_cargo(verdict.media) for verdict in choice.verdicts if verdict.outcome is Outcome.NO_ROUTE}
+    cargo = Cargo.FIBER if Cargo.FIBER in blocked else Cargo.COPPER if blocked and not misses else None
+    barred = [each.media for each in choice.verdicts if each.outcome is Outcome.NOT_ALLOWED and each.cost is not None]
+    allow = f"Add {listing(barred, last='or')} to `media`. Or: " if barred else ""
+    if cargo and (found := gaps(*racks, cargo)):
+        for gap in found:
+            causes.add("no-route", gap.cause, [*gap.subjects, link.id], gap.message, gap.fix, gap.size)
+    elif misses:
+        best = max(misses, key=lambda miss: (miss.outcome is Outcome.LOSS, miss.limit))
+        over = (best.actual or 0) - (best.limit or 0)
+        message, fix = _miss(name, best, over, choice.verdicts)
+        causes.add(best.outcome, (best.media, best.limit), [link.id], message, allow + fix, over)
+    else:
+        tried = [each for each in choice.verdicts if each.outcome is Outcome.COMPATIBILITY]
+        reasons = "; ".join(f"{each.media}: {each.reason}" for each in tried) or "no medium is allowed on them all"
+        shared = f" and the {count(choice.links - 1, 'link')} sharing its cages" if choice.links > 1 else ""
+        fix = allow + "Add a part that fits in a file under `catalog:`, or use other ports."
+        message = f"No part serves {name}{shared}. {reasons[0].upper()}{reasons[1:]}."
+        if any(each.outcome is Outcome.CHOSEN for each in choice.verdicts):
+            message, fix = f"{name} has lost its cables.", "Undo the edit, or plan the design again."
+        causes.add("compatibility", reasons, [link.id], message, fix)
+
+
+def _miss(name: str, best: Verdict, over: float, verdicts: tuple[Verdict, ...]) -> tuple[str, str]:
+    direct = any("`cabling: direct`" in verdict.reason for verdict in verdicts)
+    hint = " With `cabling: direct`, more media could serve it." if direct else ""
+    if best.outcome is Outcome.LOSS:
+        message = f"{name} is {number(over)} dB over budget on {best.media}: {best.reason}."
+        return message, "Lower `loss_margin_db`, or add lower-loss parts in a file under `catalog:`." + hint
+    message = f"Nothing reaches for {name}. {best.media} comes nearest, {metres(over)} short: {best.reason}."
+    fix = f"Shorten the run by {metres(over)}, or add a part that reaches {metres(best.actual or 0)} under `catalog:`."
+    return message, fix + hint

@@ -1,0 +1,1 @@
+"""Drawings, described once as lines and text for any writer to plot."""

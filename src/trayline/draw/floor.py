@@ -1,0 +1,105 @@
+"""The floor plan, in the floorplan's own metres."""
+
+import math
+from collections.abc import Iterator
+
+from shapely import LineString, Point, Polygon, get_parts, intersects
+from shapely.geometry.base import BaseGeometry
+
+from trayline.draw.shapes import GLYPH_WIDTH, Line, RackSymbol, Run, Shape, Text, corners
+from trayline.model.catalog import Kind
+from trayline.model.floorplan import Area, Rack, Tray, Use
+from trayline.model.plan import Plan
+from trayline.model.words import number
+
+_NAME_M = 0.15
+_ROOM_NAME_M = 0.3
+
+
+def floor_plan(plan: Plan) -> list[Shape]:
+    shapes: list[Shape] = [Line("rooms", room.outline, closed=True) for room in plan.rooms]
+    shapes += [Line("obstacles", area.outline, closed=True) for area in plan.obstacles]
+    shapes += map(_rack, plan.racks)
+    outlines = [_outline(tray) for tray in plan.trays]
+    for tray, outline in zip(plan.trays, outlines, strict=True):
+        rings = [ring for part in get_parts(outline) for ring in (part.exterior, *part.interiors)]
+        shapes += [Line("trays", tuple(ring.coords)[:-1], closed=True) for ring in rings]
+        shapes.append(Run("tray_centers", tray.path, tray.name))
+    shapes += _cables(plan)
+
+    taken = outlines + [Polygon(rack.footprint) for rack in plan.racks]
+    taken += [Polygon(area.outline).exterior for area in (*plan.rooms, *plan.obstacles)]
+    names = [_area_names(room, "room_names", _ROOM_NAME_M) for room in plan.rooms]
+    names += [_area_names(area, "obstacles", _NAME_M) for area in plan.obstacles]
+    return shapes + [_first_clear(list(places), taken) for places in names + list(map(_tray_names, plan.trays))]
+
+
+def _rack(rack: Rack) -> RackSymbol:
+    """A second line marks its front, and a cross a place that is blocked. Its name stands clear of a tray overhead."""
+    x, y = rack.width / 2, rack.depth / 2
+    lines = [((-x, -y), (x, -y), (x, y), (-x, y), (-x, -y)), ((-x, 0.05 - y), (x, 0.05 - y))]
+    if rack.use is Use.BLOCKED:
+        lines += [((-x, 0.3 - y), (x, y)), ((x, 0.3 - y), (-x, y))]
+    height = min(_NAME_M, 0.88 * rack.width / (len(rack.name) * GLYPH_WIDTH))
+    name = Text("rack_names", rack.at(0, y - 0.18), rack.name, height, _upright(rack.front + 90))
+    return RackSymbol(rack, tuple(lines), name)
+
+
+def _outline(tray: Tray) -> BaseGeometry:
+    points = [point[:2] for point in tray.path]
+    if len(set(points)) == 1:
+        return Point(points[0]).buffer(tray.width / 2, cap_style="square")
+    return LineString(points).buffer(tray.width / 2, cap_style="flat", join_style="mitre")
+
+
+def _cables(plan: Plan) -> Iterator[Shape]:
+    """Each route once for each kind of cable on it, and a plain line between bayed racks that cables join."""
+    runs: dict[tuple[str, str], None] = {}
+    bayed: dict[tuple[str, ...], None] = {}
+    for cable in plan.cables:
+        layer = "trunks" if cable.kind is Kind.TRUNK else str(cable.kind.cargo)
+        runs |= {(layer, route): None for route in cable.routes}
+        first = plan.device[cable.ends[0].device].rack
+        for far in (plan.device[end.device].rack for end in cable.ends[1:]):
+            if far != first and not plan.route_of(cable, first, far):
+                bayed[min(first, far), max(first, far)] = None
+    yield from (Run(layer, plan.route[route].points, route) for layer, route in runs)
+    for pair in bayed:
+        yield Line("bayed", tuple(plan.rack[name].at(0, 0.15 - plan.rack[name].depth / 2) for name in pair))
+
+
+def _area_names(area: Area, layer: str, height: float) -> Iterator[Text]:
+    """Inside its top left corner, or else above it."""
+    left, _, right, top = Polygon(area.outline).bounds
+    inside = Text(layer, (left + height, top - 1.5 * height), area.name, height, centred=False)
+    if Polygon(area.outline).covers(Polygon(corners(inside))):
+        yield inside
+    for step in (1, 3, 5):
+        yield Text(layer, ((left + right) / 2, top + step * height), area.name, height)
+
+
+def _tray_names(tray: Tray) -> Iterator[Text]:
+    """Places beside its longest stretch, the nearest first."""
+    start, end = max(tray.segments, key=lambda segment: math.dist(segment[0][:2], segment[1][:2]))
+    angle = math.atan2(end[1] - start[1], end[0] - start[0])
+    heights = sorted({point[2] for point in tray.path})
+    level = " to ".join(dict.fromkeys(number(z, 2) for z in (heights[0], heights[-1])))
+    size = f"{number(tray.width * 1000, 0)} x {number(tray.depth * 1000, 0)} mm"
+    words = f"{tray.name}: {size} at {level} m, {tray.fill:.0%} full"
+    for gap in (0.2, 0.6, 0.9, 1.3, 1.8):
+        for share in (0.5, 0.3, 0.7, 0.15, 0.85):
+            for away in (tray.width / 2 + gap, -tray.width / 2 - gap):
+                x = start[0] + (end[0] - start[0]) * share - math.sin(angle) * away
+                y = start[1] + (end[1] - start[1]) * share + math.cos(angle) * away
+                yield Text("tray_names", (x, y), words, _NAME_M, _upright(math.degrees(angle)))
+
+
+def _first_clear(places: list[Text], taken: list[BaseGeometry]) -> Text:
+    chosen = next((text for text in places if not intersects(Polygon(corners(text)), taken).any()), places[0])
+    taken.append(Polygon(corners(chosen)))
+    return chosen
+
+
+def _upright(degrees: float) -> float:
+    """The same line of text, read from the bottom or the right."""
+    return 90 - (90 - round(degrees, 6)) % 180

@@ -1,0 +1,77 @@
+"""The few primitives that a drawing is made of. `layer` is a key of model.design.LAYERS."""
+
+from dataclasses import dataclass
+
+from trayline.model.floorplan import Rack
+from trayline.model.geometry import Point, Point3, heading
+
+GLYPH_WIDTH = 0.95
+"""A safe mean width of a character, in text heights."""
+
+
+@dataclass(frozen=True)
+class Line:
+    layer: str
+    points: tuple[Point, ...]
+    closed: bool = False
+    shade: float | None = None
+    """The grey that fills it, from 0 (black) to 1."""
+
+
+@dataclass(frozen=True)
+class Run:
+    """A line at its true heights."""
+
+    layer: str
+    points: tuple[Point3, ...]
+    name: str
+
+
+@dataclass(frozen=True)
+class Text:
+    """`at` is halfway up the capitals, at the text's centre or else its start. `height` is that of the capitals."""
+
+    layer: str
+    at: Point
+    text: str
+    height: float
+    rotation: float = 0.0
+    centred: bool = True
+
+
+@dataclass(frozen=True)
+class RackSymbol:
+    """`lines` are drawn about the rack's centre, with its front towards -y."""
+
+    rack: Rack
+    lines: tuple[tuple[Point, ...], ...]
+    name: Text
+
+
+Shape = Line | Run | Text | RackSymbol
+
+
+def box(layer: str, x: float, y: float, width: float, height: float, shade: float | None = None) -> Line:
+    return Line(layer, ((x, y), (x + width, y), (x + width, y + height), (x, y + height)), True, shade)
+
+
+def extent(shapes: list[Shape]) -> tuple[float, float, float, float]:
+    """Least x and y, then greatest."""
+    points: list[Point] = []
+    for shape in shapes:
+        if isinstance(shape, RackSymbol):
+            points += shape.rack.footprint
+        elif isinstance(shape, Text):
+            points += corners(shape)
+        else:
+            points += [point[:2] for point in shape.points]
+    xs, ys = zip(*points, strict=True)
+    return min(xs), min(ys), max(xs), max(ys)
+
+
+def corners(text: Text) -> list[Point]:
+    """Of a box that holds the text."""
+    (dx, dy), length = heading(text.rotation), len(text.text) * text.height * GLYPH_WIDTH
+    start, half = -length / 2 if text.centred else 0.0, 0.7 * text.height
+    offsets = (start, -half), (start + length, -half), (start + length, half), (start, half)
+    return [(text.at[0] + dx * along - dy * up, text.at[1] + dy * along + dx * up) for along, up in offsets]

@@ -1,0 +1,55 @@
+"""A plan in a few lines, for the terminal and the cover sheet."""
+
+from collections import Counter
+
+from trayline.model.catalog import Kind, Media
+from trayline.model.design import Role
+from trayline.model.plan import Plan
+from trayline.model.words import count, listing, number
+
+
+def summary(plan: Plan, prices: bool = True) -> list[tuple[str, str]]:
+    totals, devices = plan.totals, Counter((device.role, device.model) for device in plan.devices)
+
+    def of(*roles: Role) -> str:
+        found = [(role, model, many) for role in roles for (kind, model), many in devices.items() if kind is role]
+        return ", ".join(
+            f"{count(many, role if role is not Role.OTHER else 'device')} ({model})" for role, model, many in found
+        )
+
+    media, kinds = Counter(link.media for link in plan.links), Counter(cable.kind for cable in plan.cables)
+    links = [f"{media[each]:,} {each or 'with no medium'}" for each in (*Media, None) if media[each]]
+    nouns = {Kind.PATCH: "cord", Kind.TRUNK: "trunk"}
+    cables = [count(kinds[k], nouns[k]) if k in nouns else f"{kinds[k]:,} {k.upper()}" for k in Kind if kinds[k]]
+    cost = f"{'at least ' * bool(totals.unpriced)}USD {totals.cost:,.0f} for modules, cables and panels (indicative)"
+    warnings = len(plan.findings) - plan.errors
+    lines = [
+        ("Servers", of(Role.SERVER)),
+        ("Switches", of(Role.LEAF, Role.SPINE, Role.CORE)),
+        ("Other", of(Role.OTHER)),
+        ("Links", ", ".join(links)),
+        (
+            "Cables",
+            cables and f"{', '.join(cables)}; {totals.cable_m:,.0f} m, of which {totals.excess_m:,.0f} m to store",
+        ),
+        ("Modules", plan.modules and f"{len(plan.modules):,}"),
+        ("Panels", of(Role.PANEL)),
+        ("Cost", prices and cost + (f"; spares add {totals.spares_cost:,.0f}" if totals.spares_cost else "")),
+        (
+            "Power",
+            f"{totals.watts:,.0f} W in modules and cables; {number(totals.device_watts / 1000, 1)} kW in devices",
+        ),
+        ("Unchecked", _unchecked(plan)),
+        ("Findings", f"{count(plan.errors, 'error')}, {count(warnings, 'warning')}" if plan.findings else "none"),
+    ]
+    return [(subject, str(words)) for subject, words in lines if words]
+
+
+def _unchecked(plan: Plan) -> str:
+    used = [rack for rack in plan.racks if plan.devices_in[rack.name]]
+    open_ended = {
+        "power": sum(rack.power_kw is None for rack in used),
+        "weight": sum(rack.weight_kg is None for rack in used),
+    }
+    words = listing(f"the {limit} of {count(racks, 'rack')}" for limit, racks in open_ended.items() if racks)
+    return words and f"{words}: the floorplan gives no limit"

@@ -1,0 +1,173 @@
+"""For one group of cages, the cheapest medium that reaches at its ordered length, and why each other one lost."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from trayline.model.catalog import Assembly, Catalog, Fiber, Media, Module
+from trayline.model.design import Rules
+from trayline.model.plan import Outcome, Verdict
+from trayline.model.words import metres, number
+from trayline.optics.budget import Budget, judge
+from trayline.plant.groups import Group, Shape
+from trayline.plant.kits import Kit, Kits
+from trayline.plant.options import Optical, Option, Whole, options
+
+Run = tuple[float, ...] | None
+"""The needed length of each fibre cable of a link: one cord, or cord, trunk and cord. None if fibre has no route."""
+
+
+@dataclass(frozen=True)
+class Offer:
+    option: Option
+    modules: tuple[Module, ...]
+    """One for each cage, if the option is optical."""
+    verdict: Verdict
+
+
+@dataclass(frozen=True)
+class Decision:
+    offer: Offer | None
+    verdicts: tuple[Verdict, ...]
+
+
+class Chooser:
+    """Remembers its answers: groups of one shape and the same lengths are judged once."""
+
+    def __init__(self, catalog: Catalog, rules: Rules, needed: Callable[[Group, Whole], float | None]) -> None:
+        """`needed` gives the length that a whole cable needs, or None if it has no route."""
+        self._catalog, self._rules, self._needed = catalog, rules, needed
+        self._kits = Kits(catalog)
+        self._options: dict[Shape, dict[Media, list[Option] | str]] = {}
+        self._decisions: dict[object, Decision] = {}
+
+    def decide(self, group: Group, runs: tuple[Run, ...]) -> Decision:
+        shape = group.shape
+        if (by_media := self._options.get(shape)) is None:
+            by_media = {media: options(shape, media, self._catalog, self._kits) for media in Media}
+            self._options[shape] = by_media
+        wholes = {
+            id(option): self._needed(group, option)
+            for found in by_media.values()
+            if not isinstance(found, str)
+            for option in found
+            if isinstance(option, Whole)
+        }
+        key = (id(by_media), runs, *wholes.values())
+        if key not in self._decisions:
+            self._decisions[key] = _best([self._medium(shape, *each, runs, wholes) for each in by_media.items()])
+        return self._decisions[key]
+
+    def _medium(
+        self,
+        shape: Shape,
+        media: Media,
+        found: list[Option] | str,
+        runs: tuple[Run, ...],
+        wholes: dict[int, float | None],
+    ) -> Offer | Verdict:
+        """The best offer in one medium, or else its nearest miss."""
+        results: list[Offer | Verdict] = []
+        for option in [] if isinstance(found, str) else found:
+            if isinstance(option, Whole):
+                results.append(_whole(option, wholes[id(option)]))
+            else:
+                results.append(_optical(shape, option, runs, self._rules))
+        offers = [result for result in results if isinstance(result, Offer)]
+        misses = [result for result in results if isinstance(result, Verdict)]
+        if not all(media in link.wish.media for link in shape.links):
+            cost = (min(offers, key=_price).verdict.cost or 0.0) if offers else None
+            reason = "it would serve, but `media` does not allow it" if offers else "`media` does not allow it"
+            return Verdict(media, Outcome.NOT_ALLOWED, reason, cost)
+        if isinstance(found, str):
+            return Verdict(media, Outcome.COMPATIBILITY, found)
+        return min(offers, key=_price) if offers else max(misses, key=lambda miss: miss.limit or 0)
+
+
+def _price(offer: Offer) -> float:
+    """An unknown price loses to every known one."""
+    return math.inf if offer.verdict.cost is None else offer.verdict.cost
+
+
+def _best(results: list[Offer | Verdict]) -> Decision:
+    best = min((result for result in results if isinstance(result, Offer)), key=_price, default=None)
+    verdicts = [
+        result
+        if isinstance(result, Verdict)
+        else replace(result.verdict, outcome=Outcome.CHOSEN if result is best else Outcome.DEARER)
+        for result in results
+    ]
+    return Decision(best, tuple(verdicts))
+
+
+def _no_route(media: Media, cargo: str) -> Verdict:
+    return Verdict(media, Outcome.NO_ROUTE, f"no tray that carries {cargo} joins the racks")
+
+
+def _not_made(media: Media, part: Assembly | Fiber, needed: float) -> Verdict:
+    longest = part.stock[-1].length_m
+    reason = f"{metres(needed)} is needed, and the longest {part.id} is {metres(longest)}"
+    return Verdict(media, Outcome.REACH, reason, actual=needed, limit=longest)
+
+
+def _whole(option: Whole, needed: float | None) -> Offer | Verdict:
+    part = option.part
+    if needed is None:
+        return _no_route(part.media, part.kind.cargo)
+    if (length := part.length_for(needed)) is None:
+        return _not_made(part.media, part, needed)
+    reason = f"{part.mpn_at(length)}, {metres(length)}"
+    return Offer(option, (), Verdict(part.media, Outcome.CHOSEN, reason, part.price_at(length)))
+
+
+def _optical(shape: Shape, option: Optical, runs: tuple[Run, ...], rules: Rules) -> Offer | Verdict:
+    sample, kit = option.modules[0][0], option.kit
+    channels: list[list[tuple[Fiber, float]]] = []
+    prices: list[float | None] = []
+    for link, run in zip(shape.links, runs, strict=True):
+        if run is None:
+            return _no_route(sample.media, "fiber")
+        channels.append([])
+        for part, needed in zip(_parts(kit, len(run)), run, strict=True):
+            if (length := part.length_for(needed)) is None:
+                return _not_made(sample.media, part, needed)
+            channels[-1].append((part, length))
+            price = (
+                kit.trunking.price_per_leg(length) if kit.trunking and part is not kit.cord else part.price_at(length)
+            )
+            prices += [price] * (link.wish.gbps // (sample.optic.lanes * sample.optic.lane_gbps))
+    chosen = []
+    for cage, modules in enumerate(option.modules):
+        glass = [each for link, each in zip(shape.links, channels, strict=True) if cage in (link.a[0], link.b[0])]
+        misses = []
+        for module in modules:
+            if not (miss := _miss(module, [judge(each, module.optic) for each in glass], rules)):
+                chosen.append(module)
+                break
+            misses.append(miss)
+        else:
+            return max(misses, key=lambda miss: (miss.outcome is Outcome.LOSS, miss.limit))
+    prices += [module.price for module in chosen]
+    cost = None if None in prices else round(math.fsum(filter(None, prices)), 2)
+    reason = " with ".join(dict.fromkeys(module.id for module in chosen))
+    return Offer(option, tuple(chosen), Verdict(sample.media, Outcome.CHOSEN, reason, cost))
+
+
+def _parts(kit: Kit, cables: int) -> Sequence[Fiber]:
+    return (kit.cord, kit.trunking.sizes[-1], kit.cord) if kit.trunking and cables > 1 else (kit.cord,)
+
+
+def _miss(module: Module, budgets: list[Budget], rules: Rules) -> Verdict | None:
+    worst = max(budgets, key=lambda budget: budget.length_m - budget.reach_m)
+    if worst.too_long:
+        reason = (
+            f"the fibre is {metres(worst.length_m)} as ordered, "
+            f"and {module.id} reaches {metres(worst.reach_m)} on {worst.grade}"
+        )
+        return Verdict(module.media, Outcome.REACH, reason, actual=worst.length_m, limit=worst.reach_m)
+    worst = max(budgets, key=lambda budget: budget.loss_db - budget.budget_db)
+    if worst.too_lossy(rules.loss_margin_db):
+        loss = round(worst.loss_db + rules.loss_margin_db, 4)
+        reason = f"loss and margin come to {number(loss)} dB, and {module.id} allows {number(worst.budget_db)} dB"
+        return Verdict(module.media, Outcome.LOSS, reason, actual=loss, limit=worst.budget_db)
+    return None

@@ -1,0 +1,83 @@
+"""The passive parts of polarity method B.
+
+Every cord and trunk is type B; cords are unpinned and trunks pinned. Flat ferrules meet in type B adapters, for five
+reversals in all. Angled ones meet only in type A adapters, which leaves three.
+"""
+
+from dataclasses import dataclass
+from itertools import groupby
+
+from trayline.model.catalog import Catalog, Connector, Fiber, Grade, Keys, Kind, Model, Optic, Plate, Plug, Polish
+
+
+@dataclass(frozen=True, eq=False)
+class Trunking:
+    sizes: tuple[Fiber, ...]
+    """One make of trunk, smallest first."""
+    plate: Plate
+    panel: Model
+
+    @property
+    def ports_per_panel(self) -> int:
+        return self.panel.slots * self.plate.ports
+
+    def price_per_leg(self, length_m: float) -> float | None:
+        """With its share of a plate and a panel at each end."""
+        trunk = self.sizes[-1].price_at(length_m)
+        if trunk is None or self.plate.price is None or self.panel.price is None:
+            return None
+        housing = self.plate.price / self.plate.ports + self.panel.price / self.ports_per_panel
+        return trunk / self.sizes[-1].legs + 2 * housing
+
+
+@dataclass(frozen=True)
+class Kit:
+    cord: Fiber
+    trunking: Trunking | None
+
+
+class Kits:
+    def __init__(self, catalog: Catalog) -> None:
+        self._catalog = catalog
+        self._trunkings: dict[tuple[str, ...], Trunking] = {}
+
+    def serving(self, optic: Optic, least: Grade, trunked: bool) -> list[Kit] | str:
+        """Every kit for an optic, or what the catalog lacks."""
+        wanted = f"{optic.connector} {optic.polish} {f'{least} or better' if optic.multimode else 'OS2'}"
+        if not (cords := self._fibers(Kind.PATCH, optic, least)):
+            return f"the catalog has no method B cord in {wanted}"
+        if not trunked:
+            return [Kit(cord, None) for cord in cords]
+        if optic.connector is Connector.LC:
+            return "duplex optics need cassettes, which this version does not plan; write `cabling: direct` to allow it"
+        keys = Keys.OPPOSED if optic.polish is Polish.APC else Keys.ALIGNED
+        housings = [
+            (plate, panel)
+            for plate in self._catalog.plates.values()
+            for panel in self._catalog.models.values()
+            if (plate.connector, plate.keys) == (optic.connector, keys)
+            and panel.slots
+            and plate.ports <= panel.slot_size
+        ]
+        if not housings:
+            return f"the catalog has no panel with a type {keys} {optic.connector} plate"
+        plate, panel = housings[0]
+        trunks = [each for each in self._fibers(Kind.TRUNK, optic, least) if each.legs <= panel.slots * plate.ports]
+        makes = [tuple(sizes) for _, sizes in groupby(trunks, key=lambda trunk: trunk.id.rpartition("-")[0])]
+        trunkings = [
+            self._trunkings.setdefault((*(size.id for size in sizes), plate.id), Trunking(sizes, plate, panel))
+            for sizes in makes
+        ]
+        kits = [Kit(cord, trunking) for cord in cords for trunking in trunkings]
+        return kits or f"the catalog has no pinned type B trunk in {wanted}"
+
+    def _fibers(self, kind: Kind, optic: Optic, least: Grade) -> list[Fiber]:
+        plug = Plug(optic.connector, optic.polish, pinned=kind is Kind.TRUNK)
+        return [
+            fiber
+            for fiber in self._catalog.fibers.values()
+            if (fiber.kind, fiber.a, fiber.b, fiber.grade.multimode) == (kind, plug, plug, optic.multimode)
+            and fiber.type in ("B", "A-to-B")
+            and fiber.grade >= least
+            and fiber.fibers // fiber.legs >= 2 * optic.pairs
+        ]

@@ -1,0 +1,64 @@
+"""Measuring cables that are still to be chosen."""
+
+from collections.abc import Sequence
+
+from trayline.model.catalog import CablePart
+from trayline.model.design import Rules
+from trayline.model.floorplan import Cargo
+from trayline.model.lengths import Measure, Site, Sites, allow, lay, legs_of, measure, path_length
+from trayline.model.netlist import Net, Terminal
+from trayline.model.plan import End, Route, Ways
+from trayline.plant.choose import Run
+from trayline.plant.groups import Group
+from trayline.plant.options import Whole
+
+
+class Tape:
+    def __init__(self, sites: Sites, ways: Ways, rules: Rules) -> None:
+        self.sites, self.rules = sites, rules
+        self._ways = ways
+
+    def cable(self, part: CablePart, ends: Sequence[End]) -> tuple[tuple[Route, ...], Measure] | None:
+        """A cable's routes and length, or None if it has no way. Legs that go to one rack go together."""
+        legs = legs_of(ends, self.sites)
+        ways: dict[str, Route | None] = {}
+        for a, b in legs:
+            key = a.rack.name, a.face, b.rack.name, b.face, part.kind.cargo
+            if a.rack is not b.rack and key not in self._ways:
+                return None
+            ways.setdefault(b.rack.name, self._ways.get(key))
+
+        def way(_: Site, b: Site) -> Route | None:
+            return ways[b.rack.name]
+
+        return tuple(filter(None, ways.values())), measure(part, legs, way, self.rules)
+
+    def whole(self, group: Group, option: Whole) -> float | None:
+        measured = self.cable(option.part, whole_ends(group, option))
+        return measured and measured[1].needed_m
+
+    def run(self, net: Net, trunked: bool) -> Run:
+        """Before the panels have their places, a trunked link is known only to be longer than its trays."""
+        a, b = self.sites(net.a.device, net.a.cage), self.sites(net.b.device, net.b.cage)
+        key = a.rack.name, a.face, b.rack.name, b.face, Cargo.FIBER
+        if key not in self._ways:
+            return None
+        way = self._ways[key]
+        if trunked:
+            return 0.0, round(path_length(way.points), 3) if way else 0.0, 0.0
+        return (allow(lay(a, b, way), Cargo.FIBER, self.rules).needed_m,)
+
+
+def whole_ends(group: Group, option: Whole) -> list[End]:
+    """A splitter's leg has the number of the share that it carries."""
+    head = group.cages[option.head]
+    pairs = [(net.a, net.b) if (net.a.device, net.a.cage) == head else (net.b, net.a) for net in group.nets]
+    pairs.sort(key=lambda pair: pair[0].share)
+
+    def ports(terminals: list[Terminal]) -> str:
+        return " + ".join(dict.fromkeys(terminal.port for terminal in terminals))
+
+    ends = [End("a", 1, head[0], ports([near for near, _ in pairs]), head[1])]
+    if option.part.legs == 1:
+        return [*ends, End("b", 1, pairs[0][1].device, ports([far for _, far in pairs]), pairs[0][1].cage)]
+    return ends + [End("b", near.share, far.device, far.port, far.cage) for near, far in pairs]

@@ -1,0 +1,104 @@
+"""One link or cable: its length term by term, why each other medium lost, and its fibres and loss part by part."""
+
+from collections.abc import Iterator
+
+from trayline.model.bill import describe
+from trayline.model.catalog import Connector
+from trayline.model.errors import InputError, Problem, Where
+from trayline.model.lengths import TERMS
+from trayline.model.plan import Cable, Link, Outcome, Plan
+from trayline.model.words import count, listing, metres, number
+from trayline.optics.budget import fiber_loss, mating_loss
+from trayline.optics.channels import Broken, Channel, Patching
+from trayline.optics.trace import lane_positions
+
+
+def explain(plan: Plan, name: str, file: str) -> str:
+    wanted = name.strip().casefold()
+    links = {link.id: link for link in plan.links}
+    lines = [line for link in plan.links if link.id.casefold() == wanted for line in _link(plan, link, True)]
+    for cable in plan.cables:
+        legs = (f"{cable.id}.{end.leg}".casefold() for end in cable.ends)
+        if cable.id.casefold() == wanted or (wanted.startswith(cable.id.casefold()) and wanted in legs):
+            carried = plan.links_on[cable.id]
+            lines += [*_cable(plan, cable), f"  carries {listing(carried, most=40) or 'no link: it is spare'}"]
+            lines += ["", *_link(plan, links[carried[0]], False)] if carried else []
+    if not lines:
+        spans = [f"{items[0].id} to {items[-1].id}" for items in (plan.links, plan.cables) if items]
+        fix = f"its ids run from {' and from '.join(spans)}"
+        raise InputError(Problem(Where(file), f'the plan has no link or cable "{name}"', fix))
+    return "\n".join(lines)
+
+
+def _place(plan: Plan, device: str, port: str) -> str:
+    return f"{device}:{port} ({plan.device[device].rack} U{plan.device[device].u})"
+
+
+def _link(plan: Plan, link: Link, with_cables: bool) -> Iterator[str]:
+    yield f"{link.id}: {link.speed_gbps}G {link.protocol}, {link.media or 'no medium'}, in {link.fabric}"
+    yield f"  from {_place(plan, link.a.device, link.a.port)} to {_place(plan, link.b.device, link.b.port)}"
+    if link.length_m is not None and link.reach_m is not None:
+        yield f"  {metres(link.length_m)} as ordered, through {listing(link.cables)}; the reach is {metres(link.reach_m)}"
+    for name in link.cables if with_cables else ():
+        yield from ("", *_cable(plan, plan.cable[name]))
+    choice = plan.choice[link.choice]
+    shared = f", for the {count(choice.links, 'link')} that share its cages" if choice.links > 1 else ""
+    yield from ("", f"Media{shared} (prices are indicative)")
+    for verdict in choice.verdicts:
+        outcome = {Outcome.COMPATIBILITY: "no part"}.get(verdict.outcome, verdict.outcome.replace("-", " "))
+        price = ""
+        if verdict.outcome in (Outcome.CHOSEN, Outcome.DEARER):
+            price = "; no price is known" if verdict.cost is None else f"; USD {verdict.cost:,.2f}"
+        yield f"  {verdict.media:<5}{outcome:<13}{verdict.reason}{price}"
+    if link.cables and link.cables[0] in plan.cable and plan.cable[link.cables[0]].part in plan.catalog.fibers:
+        try:
+            for channel in Patching(plan).channels(link):
+                yield from ("", *_light(link, channel))
+        except Broken as broken:
+            yield from ("", f"Its fibres cannot be traced: {broken}.")
+    for finding in plan.findings:
+        if {link.id, *link.cables} & set(finding.subjects):
+            yield from ("", f"{finding.severity} [{finding.rule}] {finding.message}", f"  fix: {finding.fix}")
+
+
+def _cable(plan: Plan, cable: Cable) -> Iterator[str]:
+    part = plan.catalog.cables[cable.part]
+    yield f"{cable.id}: {part.mpn_at(cable.length_m)}"
+    yield f"  {describe(part, cable.length_m)}"
+    for side in ("a", "b"):
+        ends = cable.ends_at(side)
+        for device in dict.fromkeys(end.device for end in ends):
+            ports = ", ".join(end.port for end in ends if end.device == device)
+            yield f"  {side}: {_place(plan, device, ports)}{', at the back' * ends[0].back}"
+    start = plan.device[cable.ends[0].device].rack
+    trays = "; ".join(" > ".join(plan.route[route].trays_from(start)) for route in cable.routes)
+    for term, length in cable.terms.items():
+        if term == "slack":
+            yield f"  {cable.route_m:9.3f}  = as laid" + (", by its longest leg" if len(cable.ends) > 2 else "")
+        note = {"tray": f": {trays}", "slack": f", {number(plan.rules.slack * 100)}%", "loops": ", one at each end"}
+        if length or term == "tray":
+            yield f"  {length:9.3f}  {TERMS.get(term, term)}{note.get(term, '')}"
+    yield f"  {cable.needed_m:9.3f}  = needed"
+    yield f"  {cable.length_m:9.3f}  m ordered"
+
+
+def _light(link: Link, channel: Channel) -> Iterator[str]:
+    optic = channel.a.optic
+    rows: list[tuple[str, float | None]] = [(f"sent by {channel.a.mpn}", None)]
+    for hop, following in zip(channel.hops, (*channel.hops[1:], None), strict=True):
+        leg = f" leg {hop.near.leg}" if hop.fiber.legs > 1 else ""
+        words = f"{hop.cable.id}{leg}, {hop.fiber.label}, {metres(hop.cable.length_m)}"
+        rows.append((words, fiber_loss(hop.fiber, hop.cable.length_m)))
+        if hop.plate and following:
+            words = f"adapter {hop.plate.keys}, {hop.far.device} port {hop.far.port}"
+            rows.append((words, mating_loss(hop.fiber, following.fiber)))
+    rows.append((f"received by {channel.b.mpn}", None))
+    lanes, wide = lane_positions(optic, channel.path), max(len(words) for words, _ in rows)
+    names = {1: "A", 2: "B"} if optic.connector is Connector.LC else {}
+    yield "Fibres from a to b: the position of each lane on leaving each part, and the part's loss"
+    yield f"  {'lane':<{wide}}" + "".join(f"{lane:>4}" for lane in range(1, len(lanes) + 1)) + "       dB"
+    for (words, loss), positions in zip(rows, zip(*lanes, strict=True), strict=True):
+        cells = "".join(f"{names.get(position or 0, position or '-'):>4}" for position in positions)
+        yield f"  {words:<{wide}}{cells}" + ("" if loss is None else f"{loss:9.3f}")
+    total = sum(loss or 0 for _, loss in rows)
+    yield f"  {'total':<{wide + 4 * len(lanes)}}{total:9.3f} of a budget of {number(link.budget_db or 0)}"

@@ -1,0 +1,109 @@
+"""Text and tables that run down a page and on to the next. Nothing is clipped: what is too wide wraps."""
+
+from collections.abc import Sequence
+
+from trayline.write.fonts import width, wrap
+from trayline.write.pdf import Page, Pdf
+
+MARGIN = 30.0
+HEADER = 34.0
+FOOTER = 22.0
+TICK = "Done"
+"""The head of a column of tick boxes."""
+_SIZE = 8.5
+_LEADING = 1.22
+_PADDING = 3.0
+
+
+class Flow:
+    def __init__(self, pdf: Pdf, heading: str) -> None:
+        self.pages: list[Page] = []
+        self._pdf, self._heading = pdf, heading
+        self.top, self.bottom, self.right = pdf.height - MARGIN - HEADER, MARGIN + FOOTER, pdf.width - MARGIN
+        self.new_page()
+
+    @property
+    def page(self) -> Page:
+        return self.pages[-1]
+
+    def new_page(self) -> None:
+        self.pages.append(Page(self._pdf, self._heading, "" if self.pages else self._heading))
+        self.left, self.y = MARGIN, self.top
+
+    def heading(self, text: str) -> None:
+        self.y -= 10 if self.y < self.top else 0
+        if self.y - 60 < self.bottom:
+            self.new_page()
+        self.paragraph(text, 11, bold=True)
+
+    def paragraph(self, text: str, size: float = 9, bold: bool = False) -> None:
+        for line in wrap(text, (self.right - self.left) / size, bold):
+            if self.y - size * _LEADING < self.bottom:
+                self.new_page()
+            self.y -= size * _LEADING
+            self.page.text(self.left, self.y + size * 0.25, line, size, bold)
+        self.y -= 3
+
+    def table(self, heads: Sequence[str], rows: Sequence[Sequence[str]], bold: int = -1, divide: int = -1) -> None:
+        """Column `bold` is set in bold, and a rule stands before column `divide`. Every page repeats the heads."""
+        natural = [
+            max(width(head, True), *(width(cell, index == bold) for cell in {row[index] for row in rows} | {""}))
+            for index, head in enumerate(heads)
+        ]
+        room = self.right - self.left - 2 * _PADDING * len(heads)
+        size = max(7.0, min(_SIZE, room / sum(natural)))
+        rooms = _share(natural, room / size)
+        edges = [0.0]
+        for each in rooms:
+            edges.append(edges[-1] + each * size + 2 * _PADDING)
+        tight = [index for index, each in enumerate(rooms) if each < natural[index]]
+        step, heads_wanted = size * _LEADING, True
+        for number, row in enumerate(rows):
+            wrapped = {index: wrap(row[index], rooms[index], index == bold) for index in tight}
+            height = step * max(map(len, wrapped.values()), default=1) + 3.5
+            if self.y - height - heads_wanted * (step + 5) < self.bottom:
+                self.new_page()
+                heads_wanted = True
+            if heads_wanted:
+                self._heads(heads, rooms, edges, size)
+                heads_wanted = False
+            page, left, baseline = self.page, self.left + _PADDING, self.y - size - 1.2
+            if number % 2:
+                page.band(self.left, self.y - height, edges[-1], height, 0.93)
+            for index, cell in enumerate(row):
+                if index in wrapped:
+                    for down, line in enumerate(wrapped[index]):
+                        page.text(left + edges[index], baseline - down * step, line, size, index == bold)
+                elif cell:
+                    page.text(left + edges[index], baseline, cell, size, index == bold)
+            if heads[0] == TICK:
+                page.box(left + 4, baseline - 1, 8, 8)
+            if divide > 0:
+                page.band(self.left + edges[divide] - 0.4, self.y - height, 0.8, height, 0)
+            self.y -= height
+        self.page.band(self.left, self.y - 0.5, edges[-1], 0.5, 0)
+        self.y -= 5
+
+    def _heads(self, heads: Sequence[str], rooms: list[float], edges: list[float], size: float) -> None:
+        wrapped = [wrap(head, room, True) for head, room in zip(heads, rooms, strict=True)]
+        height = size * _LEADING * max(map(len, wrapped)) + 5
+        self.page.band(self.left, self.y - height, edges[-1], height, 0.8)
+        for lines, edge in zip(wrapped, edges, strict=False):
+            for down, line in enumerate(lines):
+                self.page.text(
+                    self.left + edge + _PADDING, self.y - size - 2 - down * size * _LEADING, line, size, True
+                )
+        self.y -= height
+
+
+def _share(natural: list[float], room: float) -> list[float]:
+    """Spare room is shared equally. If there is too little, only the widest columns give way."""
+    if sum(natural) <= room + 1e-6:
+        return [each + max(0, room - sum(natural)) / len(natural) for each in natural]
+    left, cap = room, 0.0
+    for done, each in enumerate(sorted(natural)):
+        cap = left / (len(natural) - done)
+        if each > cap:
+            break
+        left -= each
+    return [min(each, cap) for each in natural]

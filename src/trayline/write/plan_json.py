@@ -1,0 +1,26 @@
+"""plan.json: one record to a line, so that two plans can be compared with any diff tool."""
+
+from dataclasses import fields, is_dataclass
+from typing import Any
+
+from pydantic_core import to_json
+
+from trayline.model.plan import Plan
+
+
+def files(plan: Plan) -> dict[str, bytes]:
+    return {"plan.json": _spread(plan) + b"\n"}
+
+
+def _spread(value: Any, depth: int = 0, key: str = "") -> bytes:
+    """The plan and its catalog are opened out; each of their lists and tables gets a line for every entry."""
+    indent = b"\n" + b" " * (depth + 1)
+    if isinstance(value, tuple) and value:
+        return b"[" + b",".join(indent + to_json(item) for item in value) + b"]"
+    if is_dataclass(value) and key in ("", "catalog"):
+        entries = [(field.name, _spread(getattr(value, field.name), depth + 1, field.name)) for field in fields(value)]
+    elif isinstance(value, dict):
+        entries = [(name, to_json(item)) for name, item in value.items()]
+    else:
+        return to_json(value)
+    return b"{" + b",".join(indent + to_json(name) + b": " + text for name, text in entries) + b"}"

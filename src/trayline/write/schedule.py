@@ -1,0 +1,96 @@
+"""Cables as the crew reads them. The cut sheets, labels and tables all print these same words."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from trayline.model.catalog import Assembly, Fiber, Kind
+from trayline.model.floorplan import Face
+from trayline.model.plan import Cable, End, Plan
+
+STAMP = "NOT FOR ORDER"
+
+
+@dataclass(frozen=True)
+class Landing:
+    """Where one end of a cable goes. For a trunk, `port` is the range that its legs take in order."""
+
+    rack: str
+    u: int
+    face: Face
+    device: str
+    port: str
+    cage: str
+    module: str
+
+    @property
+    def address(self) -> str:
+        """In the manner of TIA-606: rack, unit, port."""
+        return f"{self.rack}-{self.u:02}:{self.port}"
+
+
+@dataclass(frozen=True)
+class Pull:
+    """A cable from end to end, or one leg of a splitter. `b` is None for a leg that is spare."""
+
+    cable: Cable
+    leg: int | None
+    a: Landing
+    b: Landing | None
+    type: str
+    trays: tuple[str, ...]
+    links: tuple[str, ...]
+
+    @property
+    def name(self) -> str:
+        return f"{self.cable.id}.{self.leg}" if self.leg else self.cable.id
+
+
+def title(plan: Plan) -> str:
+    revision = plan.issue.revision and f"revision {plan.issue.revision}"
+    return ", ".join(filter(None, (plan.name, revision, plan.issue.date)))
+
+
+def pulls(plan: Plan) -> list[Pull]:
+    reader = _Reader(plan)
+    return [pull for cable in plan.cables for pull in reader.pulls(cable)]
+
+
+def type_of(part: Assembly | Fiber) -> str:
+    return f"{part.label} {part.a.polish}" if isinstance(part, Fiber) else part.label
+
+
+class _Reader:
+    def __init__(self, plan: Plan) -> None:
+        self._plan = plan
+        self._types = {name: type_of(part) for name, part in plan.catalog.cables.items()}
+        self._shares = {(end.device, end.cage): end.shares for link in plan.links for end in (link.a, link.b)}
+
+    @cached_property
+    def _links_at(self) -> dict[tuple[str, str], str]:
+        return {(end.device, end.cage): link.id for link in self._plan.links for end in (link.a, link.b)}
+
+    def pulls(self, cable: Cable) -> list[Pull]:
+        plan, a = self._plan, self._landing(cable.ends_at("a"))
+
+        def pull(leg: int | None, ends: list[End], links: list[str]) -> Pull:
+            b = self._landing(ends) if ends else None
+            route = b and plan.route_of(cable, a.rack, b.rack)
+            trays = tuple(route.trays_from(a.rack)) if route else ()
+            return Pull(cable, leg, a, b, self._types[cable.part], trays, tuple(links))
+
+        legs = plan.catalog.cables[cable.part].legs
+        if legs == 1 or cable.kind is Kind.TRUNK:
+            return [pull(None, cable.ends_at("b"), plan.links_on[cable.id])]
+        far = [[end for end in cable.ends_at("b") if end.leg == leg] for leg in range(1, legs + 1)]
+        return [pull(leg, ends, [self._links_at[e.device, e.cage] for e in ends]) for leg, ends in enumerate(far, 1)]
+
+    def _landing(self, ends: list[End]) -> Landing:
+        plan, end = self._plan, ends[0]
+        device = plan.device[end.device]
+        port, mpn = end.port if len(ends) == 1 else f"{end.port}-{ends[-1].port}", ""
+        if fitted := plan.module.get((end.device, end.cage)):
+            module = plan.catalog.modules[fitted.part]
+            mpn = module.mpn
+            port += f" #{end.socket}" if module.sockets > self._shares[end.device, end.cage] else ""
+        face = device.face(plan.catalog.models[device.model].cage[end.cage].face)
+        return Landing(device.rack, device.u, face, end.device, port + " back" * end.back, end.cage, mpn)

@@ -1,0 +1,85 @@
+"""cables.csv, links.csv and bom.csv."""
+
+import csv
+import io
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+
+from trayline.model.netlist import Terminal
+from trayline.model.plan import Plan
+from trayline.model.words import number
+from trayline.write.schedule import STAMP, Landing, pulls
+
+Cell = str | int | float | None
+Rows = Iterator[Sequence[Cell]]
+
+
+def files(plan: Plan) -> dict[str, bytes]:
+    status = STAMP if plan.errors else ""
+    tables = {"cables.csv": _cables(plan), "links.csv": _links(plan), "bom.csv": _bom(plan)}
+    return {name: _csv([[*next(rows), "status"], *([*row, status] for row in rows)]) for name, rows in tables.items()}
+
+
+def _both(*columns: str) -> list[str]:
+    return [f"{side}_{column}" for side in "ab" for column in columns]
+
+
+def _cables(plan: Plan) -> Rows:
+    """One row to a cable. The legs of a splitter stand in order in the b columns, with ` | ` between them."""
+
+    def end(landing: Landing | None) -> list[Cell]:
+        if landing is None:
+            return ["spare"] * 6
+        return [landing.rack, landing.u, landing.face, landing.device, landing.port, landing.module]
+
+    head = ["id", "bundle", "fabric", "kind", "type", "part", "mpn", "length_m", "needed_m", "route_m"]
+    yield [*head, *_both("rack", "u", "face", "device", "port", "module"), "trays", "links"]
+    for cable, grouped in groupby(pulls(plan), key=lambda pull: pull.cable):
+        legs = list(grouped)
+        far = [[*end(leg.b), " > ".join(leg.trays)] for leg in legs]
+        joined = (
+            far[0] if len(far) == 1 else [" | ".join(map(str, cells)).strip(" |") for cells in zip(*far, strict=True)]
+        )
+        mpn = plan.catalog.cables[cable.part].mpn_at(cable.length_m)
+        yield [
+            *(cable.id, cable.bundle, cable.fabric, cable.kind, legs[0].type, cable.part, mpn),
+            *(cable.length_m, cable.needed_m, cable.route_m, *end(legs[0].a), *joined),
+            " ".join(plan.links_on[cable.id]),
+        ]
+
+
+def _links(plan: Plan) -> Rows:
+    def end(terminal: Terminal) -> list[Cell]:
+        device, fitted = plan.device[terminal.device], plan.module.get((terminal.device, terminal.cage))
+        return [device.rack, device.u, device.name, terminal.port, fitted and plan.catalog.modules[fitted.part].mpn]
+
+    head = ["id", "fabric", "speed_gbps", "protocol", *_both("rack", "u", "device", "port", "module")]
+    yield [*head, "media", "length_m", "reach_m", "loss_db", "budget_db", "cables"]
+    for link in plan.links:
+        yield [
+            *(link.id, link.fabric, link.speed_gbps, link.protocol, *end(link.a), *end(link.b), link.media),
+            *(link.length_m, link.reach_m, link.loss_db, link.budget_db, " ".join(link.cables)),
+        ]
+
+
+def _bom(plan: Plan) -> Rows:
+    columns = ["manufacturer", "mpn", "description", "fabric", "qty", "spares", "unit_price", "category", "part"]
+    yield [*columns, "length_m", "price_note"]
+    for line in plan.bom:
+        note = "no price known" if line.unit_price is None else "indicative"
+        yield [*(getattr(line, column) for column in columns), line.length_m, note]
+
+
+def _csv(rows: Iterable[Sequence[Cell]]) -> bytes:
+    """Excel reads UTF-8 only after a byte-order mark, which trips simpler readers; so it is there only if needed."""
+    out = io.StringIO()
+    csv.writer(out).writerows(map(_cell, row) for row in rows)
+    text = out.getvalue()
+    return text.encode("ascii" if text.isascii() else "utf-8-sig")
+
+
+def _cell(value: Cell) -> Cell:
+    """An apostrophe keeps a spreadsheet from running a name as a formula."""
+    if isinstance(value, str):
+        return "'" + value if value.startswith(("=", "+", "-", "@")) else value
+    return number(value, 4) if isinstance(value, float) else value
