@@ -67,7 +67,8 @@ class Islands:
             f"{rack.name} is cut off from the trays: the nearest, {tray.name}, passes {metres(distance)} from it "
             f"at {point(spot)}, and a rack reaches {metres(DROP_M)}."
         )
-        fix = f"Bring {tray.name} at least {metres(distance - DROP_M)} nearer, or run a tray over {point((rack.x, rack.y))}."
+        centre = point((rack.x, rack.y))
+        fix = f"Bring {tray.name} at least {metres(distance - DROP_M)} nearer, or run a tray over {centre}."
         return Gap(("row", rack.row) if rack.row else ("rack", rack.name), (rack.name,), message, fix, distance)
 
     @cached_property
@@ -85,7 +86,8 @@ class Islands:
                 for i, j in product(ours, theirs)
                 for pair in approaches(stretches[i].segment, stretches[j].segment)
             )
-            message = f"Trays {one} and {other} do not meet: there is a gap of {metres(size)} between {point(here)} and {point(there)}."
+            place = f"between {point(here)} and {point(there)}"
+            message = f"Trays {one} and {other} do not meet: there is a gap of {metres(size)} {place}."
             part = "Add a riser" if math.dist(here[:2], there[:2]) <= JOIN_M else "Extend one of them"
             fix = f"{part} to close it; centre-lines join within {JOIN_M * 1000:.0f} mm."
             graph.add_edge(first, second, weight=size, gap=Gap((first, second), (one, other), message, fix))

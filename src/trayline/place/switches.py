@@ -80,8 +80,8 @@ def _too_few_racks(hall: Hall, left: list[Device]) -> InputError:
     message = (
         f"too few racks: there is no room for {listing(device.name for device in left)}, which need "
         f"{math.ceil(sum(need.units + need.panel_units for need in wanted))}U, "
-        f"{number(sum(need.watts for need in wanted) / 1000, 1)} kW and {sum(need.weight_kg for need in wanted):,.0f} kg "
-        "with their modules and panels"
+        f"{number(sum(need.watts for need in wanted) / 1000, 1)} kW and "
+        f"{sum(need.weight_kg for need in wanted):,.0f} kg with their modules and panels"
     )
     if not most:
         return InputError(Problem(left[0].where, message, f"raise a rack's limit: even empty, it runs out of {limit}"))

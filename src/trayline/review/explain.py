@@ -38,14 +38,14 @@ def _link(plan: Plan, link: Link, with_cables: bool) -> Iterator[str]:
     yield f"{link.id}: {link.speed_gbps}G {link.protocol}, {link.media or 'no medium'}, in {link.fabric}"
     yield f"  from {_place(plan, link.a.device, link.a.port)} to {_place(plan, link.b.device, link.b.port)}"
     if link.length_m is not None and link.reach_m is not None:
-        yield f"  {metres(link.length_m)} as ordered, through {listing(link.cables)}; the reach is {metres(link.reach_m)}"
+        yield f"  {metres(link.length_m)} as ordered, through {listing(link.cables)}; reach {metres(link.reach_m)}"
     for name in link.cables if with_cables else ():
         yield from ("", *_cable(plan, plan.cable[name]))
     choice = plan.choice[link.choice]
     shared = f", for the {count(choice.links, 'link')} that share its cages" if choice.links > 1 else ""
     yield from ("", f"Media{shared} (prices are indicative)")
     for verdict in choice.verdicts:
-        outcome = {Outcome.COMPATIBILITY: "no part"}.get(verdict.outcome, verdict.outcome.replace("-", " "))
+        outcome = {Outcome.COMPATIBILITY: "no fit"}.get(verdict.outcome, verdict.outcome.replace("-", " "))
         price = ""
         if verdict.outcome in (Outcome.CHOSEN, Outcome.DEARER):
             price = "; no price is known" if verdict.cost is None else f"; USD {verdict.cost:,.2f}"
@@ -96,6 +96,8 @@ def _light(link: Link, channel: Channel) -> Iterator[str]:
     lanes, wide = lane_positions(optic, channel.path), max(len(words) for words, _ in rows)
     names = {1: "A", 2: "B"} if optic.connector is Connector.LC else {}
     yield "Fibres from a to b: the position of each lane on leaving each part, and the part's loss"
+    if not names:
+        yield f"  (a plug meets position i of a module with its own {optic.connector.positions + 1}-i)"
     yield f"  {'lane':<{wide}}" + "".join(f"{lane:>4}" for lane in range(1, len(lanes) + 1)) + "       dB"
     for (words, loss), positions in zip(rows, zip(*lanes, strict=True), strict=True):
         cells = "".join(f"{names.get(position or 0, position or '-'):>4}" for position in positions)

@@ -4,16 +4,17 @@ from collections.abc import Callable, Collection
 from importlib import import_module
 
 from trayline.model.plan import Plan
+from trayline.write.schedule import Job
 
 KINDS = {"plan": "plan_json", "dxf": "dxf", "cutsheets": "cutsheets", "labels": "labels", "tables": "tables"}
-"""Each kind of `--only`, with the module whose `files(plan)` makes it. A module is imported only if it is wanted."""
+"""Each kind of `--only`, with the module whose `files(job)` makes it. A module is imported only if it is wanted."""
 
 
 def render(plan: Plan, kinds: Collection[str], starting: Callable[[str], None] = lambda kind: None) -> dict[str, bytes]:
     """The package, by file name."""
-    files: dict[str, bytes] = {}
+    job, files = Job(plan), dict[str, bytes]()
     for kind, module in KINDS.items():
         if kind == "plan" or kind in kinds:
             starting(kind)
-            files |= import_module(f"{__name__}.{module}").files(plan)
+            files |= import_module(f"{__name__}.{module}").files(job)
     return files

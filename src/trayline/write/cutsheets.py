@@ -1,8 +1,8 @@
-"""cutsheets.pdf: a cover and a floor plan; then for each rack its elevation, its kit, and every cable with both ends."""
+"""cutsheets.pdf: a cover and a floor plan; then for each rack its elevation, its kit and every cable."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from itertools import accumulate
+from itertools import accumulate, chain
 
 from trayline.draw.elevation import elevation
 from trayline.draw.floor import floor_plan
@@ -15,7 +15,7 @@ from trayline.write.flow import MARGIN, TICK, Flow
 from trayline.write.fonts import width
 from trayline.write.pdf import Page, Pdf
 from trayline.write.plot import plot
-from trayline.write.schedule import STAMP, Landing, Pull, pulls, title
+from trayline.write.schedule import STAMP, Job, Landing, Pull, title
 
 _LETTER, _A4 = (792.0, 612.0), (841.89, 595.28)
 _ELEVATION_WIDTH = 200.0
@@ -24,7 +24,8 @@ _READING = (
     "Each rack has a page with its elevation and kit, then a list of every cable that ends there, from the top of the "
     "rack down. A cable between two racks is listed under both; one within a rack is listed once.",
     "U is a device's lowest unit, counted from the floor; F and R say whether its ports face the rack's front or rear. "
-    "The module goes into the cage first. The two ports of a twin-port cage share one module.",
+    "The module goes into the cage first. The two ports of a twin-port cage share one module. After a server's "
+    "port, [4/2] means cage 4, second socket.",
     "A trunk lands on the back of its panels: leg 1 on the first port of the range at both ends, and so on in order. "
     "A splitter's legs are numbered after the point: .1 is the leg of the head's first port.",
     "Way lists the trays in order from this rack. Bayed means straight through the open sides of the racks. Take each "
@@ -32,11 +33,12 @@ _READING = (
 )
 
 
-def files(plan: Plan) -> dict[str, bytes]:
+def files(job: Job) -> dict[str, bytes]:
+    plan = job.plan
     on_a4 = abs(plan.labels.stock.sheet[0] - 0.210) < 0.002
     pdf = Pdf(_A4 if on_a4 else _LETTER, f"{title(plan)}: cut sheets")
     by_rack: dict[str, list[Pull]] = defaultdict(list)
-    for pull in pulls(plan):
+    for pull in chain.from_iterable(job.pulls):
         for rack in dict.fromkeys(landing.rack for landing in (pull.a, pull.b) if landing):
             by_rack[rack].append(pull)
     kits = _kits(plan)
@@ -129,7 +131,7 @@ def _rack(pdf: Pdf, plan: Plan, rack: Rack, kit: Counter[tuple[str, str]], cable
 
 
 def _device_rows(plan: Plan, rack: Rack) -> list[tuple[str, ...]]:
-    rows = []
+    rows: list[tuple[str, ...]] = []
     for device in plan.devices_in[rack.name]:
         model = plan.catalog.models[device.model]
         units = "-".join(dict.fromkeys((str(device.u), str(device.units[-1]))))
@@ -147,7 +149,7 @@ def _cable_row(pull: Pull, rack: str) -> tuple[tuple[object, ...], tuple[str, ..
     """The row as seen from one rack, after its place in that rack's list."""
 
     def cells(landing: Landing) -> tuple[str, str, str]:
-        return f"{landing.u} {landing.face[0].upper()}", landing.device, landing.port
+        return f"{landing.u} {landing.face[0].upper()}", landing.device, landing.port + landing.hint
 
     near, far, trays = pull.a, pull.b, pull.trays
     if far and near.rack != rack:
@@ -155,4 +157,4 @@ def _cable_row(pull: Pull, rack: str) -> tuple[tuple[object, ...], tuple[str, ..
     way = " > ".join(trays) or ("" if not far else "in rack" if far.rack == rack else "bayed")
     there = (far.rack, *cells(far)) if far else ("", "", "spare leg", "")
     row = "", pull.name, *cells(near), near.module, *there, pull.type, number(pull.cable.length_m), way
-    return (-near.u, near.device, len(near.cage), near.cage, near.port, pull.leg or 0), row
+    return (-near.u, near.device, len(near.cage), near.cage, near.hint, near.port, pull.leg or 0), row

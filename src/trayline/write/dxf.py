@@ -16,26 +16,27 @@ from trayline.draw.shapes import Line, RackSymbol, Run, Shape, Text, extent
 from trayline.model.floorplan import Use
 from trayline.model.geometry import Point, Point3, heading
 from trayline.model.plan import Plan
-from trayline.write.schedule import STAMP, title
+from trayline.write.schedule import STAMP, Job, title
 
 _UNITS = {"mm": (4, 0.001), "m": (6, 1.0), "in": (1, 0.0254), "ft": (2, 0.3048)}
 """$INSUNITS, and metres to the unit."""
 _COLOURS = {
     "obstacles": 8,
-    "trays": 3,
+    "trays": 94,
     "tray_centers": 8,
-    "tray_names": 3,
-    "fiber": 4,
+    "tray_names": 94,
+    "fiber": 140,
     "trunks": 6,
     "copper": 30,
-    "bayed": 5,
+    "bayed": 160,
 }
 _LEGEND = {"fiber": "fibre cords and AOC", "trunks": "trunks", "copper": "copper", "bayed": "through bayed racks"}
 _APPLICATION = "TRAYLINE"
 _STYLE = "TRAYLINE"
 
 
-def files(plan: Plan) -> dict[str, bytes]:
+def files(job: Job) -> dict[str, bytes]:
+    plan = job.plan
     shapes = floor_plan(plan)
     shapes += _notes(plan, shapes)
     with _no_clock():

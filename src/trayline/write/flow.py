@@ -10,7 +10,8 @@ HEADER = 34.0
 FOOTER = 22.0
 TICK = "Done"
 """The head of a column of tick boxes."""
-_SIZE = 8.5
+_SIZE, _SMALLEST, _WRAPPED = 8.5, 7.0, 8.0
+"""A table shrinks to keep each row on one line. If that would take it below the smallest size, it wraps instead."""
 _LEADING = 1.22
 _PADDING = 3.0
 
@@ -51,7 +52,8 @@ class Flow:
             for index, head in enumerate(heads)
         ]
         room = self.right - self.left - 2 * _PADDING * len(heads)
-        size = max(7.0, min(_SIZE, room / sum(natural)))
+        size = min(_SIZE, room / sum(natural))
+        size = size if size >= _SMALLEST else _WRAPPED
         rooms = _share(natural, room / size)
         edges = [0.0]
         for each in rooms:

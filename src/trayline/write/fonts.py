@@ -16,7 +16,7 @@ _FOLDER = Path(__file__).parent.parent / "data" / "fonts"
 def font(bold: bool) -> TTFont:
     name = "DejaVuSansCondensed" + "-Bold" * bold
     loaded = TTFont(f"Trayline-{name}", str(_FOLDER / f"{name}.ttf"), asciiReadable=True)
-    registerFont(loaded)  # type: ignore[no-untyped-call]
+    registerFont(loaded)
     return loaded
 
 

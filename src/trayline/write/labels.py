@@ -2,15 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import groupby
 
 from trayline.model.design import LabelOrder
 from trayline.model.errors import InputError, Problem, Where
-from trayline.model.plan import Plan
 from trayline.model.words import metres
 from trayline.write.fonts import width, wrap
 from trayline.write.pdf import POINTS_PER_M, Page, Pdf
-from trayline.write.schedule import STAMP, Landing, pulls, title
+from trayline.write.schedule import STAMP, Job, Landing, title
 
 _STYLES = ((13.0, True), (10.0, True), (10.0, False), (7.5, False))
 """Size and boldness of each line: id, this end, far end, type."""
@@ -27,13 +25,14 @@ class _Label:
     lines: tuple[str, str, str, str]
 
 
-def files(plan: Plan) -> dict[str, bytes]:
+def files(job: Job) -> dict[str, bytes]:
+    plan = job.plan
     stock = plan.labels.stock
     sheet, size, margin, pitch = (
         (pair[0] * POINTS_PER_M, pair[1] * POINTS_PER_M)
         for pair in (stock.sheet, stock.label, stock.margin, stock.pitch)
     )
-    labels = list(_labels(plan))
+    labels = list(_labels(job))
     if plan.labels.order is LabelOrder.RACK:
         order = {rack.name: index for index, rack in enumerate(plan.racks)}
         labels.sort(key=lambda label: (order[label.near.rack], -label.near.u, len(label.near.cage), label.near.cage))
@@ -55,13 +54,13 @@ def files(plan: Plan) -> dict[str, bytes]:
     return {"labels.pdf": pdf.finish(pages)}
 
 
-def _labels(plan: Plan) -> Iterator[_Label]:
+def _labels(job: Job) -> Iterator[_Label]:
     def place(landing: Landing) -> str:
         return f"{landing.address}  {landing.device}"
 
-    for cable, grouped in groupby(pulls(plan), key=lambda pull: pull.cable):
-        legs = list(grouped)
-        head, stamp = legs[0].a, f"  {STAMP}" * bool(plan.errors)
+    stamp = f"  {STAMP}" * bool(job.plan.errors)
+    for cable, legs in zip(job.plan.cables, job.pulls, strict=True):
+        head = legs[0].a
         note = f"{metres(cable.length_m)}  {legs[0].type}  {cable.bundle}{stamp}"
         far = [leg.b for leg in legs if leg.b]
         far_ends = place(far[0]) if len(far) == 1 else ", ".join(landing.address for landing in far)

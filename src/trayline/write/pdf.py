@@ -26,7 +26,7 @@ class Pdf:
         self._canvas.setAuthor("")
         self._canvas.setSubject("")
         self._canvas.setCreator("Trayline")
-        self._canvas.setViewerPreference("PrintScaling", "None")  # type: ignore[no-untyped-call]
+        self._canvas.setViewerPreference("PrintScaling", "None")
         self._document = self._canvas._doc  # type: ignore[attr-defined]
         self._ascii_fonts = [font(bold).getSubsetInternalName(0, self._document) for bold in (False, True)]
 

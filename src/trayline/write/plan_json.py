@@ -5,11 +5,11 @@ from typing import Any
 
 from pydantic_core import to_json
 
-from trayline.model.plan import Plan
+from trayline.write.schedule import Job
 
 
-def files(plan: Plan) -> dict[str, bytes]:
-    return {"plan.json": _spread(plan) + b"\n"}
+def files(job: Job) -> dict[str, bytes]:
+    return {"plan.json": _spread(job.plan) + b"\n"}
 
 
 def _spread(value: Any, depth: int = 0, key: str = "") -> bytes:

@@ -11,7 +11,7 @@ _SMALLEST_TEXT = 1.5
 
 
 def plot(page: Page, shapes: list[Shape], corner: Point, room: Point) -> float:
-    """Fit a drawing to the top of the box whose top left is `corner`. Returns the points that one of its units takes."""
+    """Fit a drawing to the top of the box whose top left is `corner`. Returns the scale, in points to a unit."""
     least_x, least_y, most_x, most_y = extent(shapes)
     scale = min(room[0] / (most_x - least_x), room[1] / (most_y - least_y))
     left = corner[0] + (room[0] - (most_x - least_x) * scale) / 2

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from trayline.model.catalog import Assembly, Fiber, Kind
+from trayline.model.design import Role
 from trayline.model.floorplan import Face
 from trayline.model.plan import Cable, End, Plan
 
@@ -21,11 +22,13 @@ class Landing:
     port: str
     cage: str
     module: str
+    hint: str
+    """For a server, whose port names are not printed on it: the cage, and the half of it."""
 
     @property
     def address(self) -> str:
         """In the manner of TIA-606: rack, unit, port."""
-        return f"{self.rack}-{self.u:02}:{self.port}"
+        return f"{self.rack}-{self.u:02}:{self.port}{self.hint}"
 
 
 @dataclass(frozen=True)
@@ -50,9 +53,16 @@ def title(plan: Plan) -> str:
     return ", ".join(filter(None, (plan.name, revision, plan.issue.date)))
 
 
-def pulls(plan: Plan) -> list[Pull]:
-    reader = _Reader(plan)
-    return [pull for cable in plan.cables for pull in reader.pulls(cable)]
+@dataclass(frozen=True)
+class Job:
+    """What a writer is given: the plan, and its cables put into words once for all writers."""
+
+    plan: Plan
+
+    @cached_property
+    def pulls(self) -> list[list[Pull]]:
+        """For each cable in order, itself or its legs."""
+        return list(map(_Reader(self.plan).pulls, self.plan.cables))
 
 
 def type_of(part: Assembly | Fiber) -> str:
@@ -93,4 +103,7 @@ class _Reader:
             mpn = module.mpn
             port += f" #{end.socket}" if module.sockets > self._shares[end.device, end.cage] else ""
         face = device.face(plan.catalog.models[device.model].cage[end.cage].face)
-        return Landing(device.rack, device.u, face, end.device, port + " back" * end.back, end.cage, mpn)
+        hint = ""
+        if device.role is Role.SERVER and end.port != end.cage:
+            hint = f" [{end.cage}/{end.socket}]" if fitted and module.sockets > 1 else f" [{end.cage}]"
+        return Landing(device.rack, device.u, face, end.device, port + " back" * end.back, end.cage, mpn, hint)

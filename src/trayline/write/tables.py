@@ -3,20 +3,20 @@
 import csv
 import io
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
 
 from trayline.model.netlist import Terminal
 from trayline.model.plan import Plan
 from trayline.model.words import number
-from trayline.write.schedule import STAMP, Landing, pulls
+from trayline.write.schedule import STAMP, Job, Landing
 
 Cell = str | int | float | None
 Rows = Iterator[Sequence[Cell]]
 
 
-def files(plan: Plan) -> dict[str, bytes]:
+def files(job: Job) -> dict[str, bytes]:
+    plan = job.plan
     status = STAMP if plan.errors else ""
-    tables = {"cables.csv": _cables(plan), "links.csv": _links(plan), "bom.csv": _bom(plan)}
+    tables = {"cables.csv": _cables(job), "links.csv": _links(plan), "bom.csv": _bom(plan)}
     return {name: _csv([[*next(rows), "status"], *([*row, status] for row in rows)]) for name, rows in tables.items()}
 
 
@@ -24,34 +24,39 @@ def _both(*columns: str) -> list[str]:
     return [f"{side}_{column}" for side in "ab" for column in columns]
 
 
-def _cables(plan: Plan) -> Rows:
+def _cables(job: Job) -> Rows:
     """One row to a cable. The legs of a splitter stand in order in the b columns, with ` | ` between them."""
 
     def end(landing: Landing | None) -> list[Cell]:
         if landing is None:
-            return ["spare"] * 6
-        return [landing.rack, landing.u, landing.face, landing.device, landing.port, landing.module]
+            return ["spare"] * 7
+        return [landing.rack, landing.u, landing.face, landing.device, landing.port, landing.cage, landing.module]
 
     head = ["id", "bundle", "fabric", "kind", "type", "part", "mpn", "length_m", "needed_m", "route_m"]
-    yield [*head, *_both("rack", "u", "face", "device", "port", "module"), "trays", "links"]
-    for cable, grouped in groupby(pulls(plan), key=lambda pull: pull.cable):
-        legs = list(grouped)
+    yield [*head, *_both("rack", "u", "face", "device", "port", "cage", "module"), "trays", "links"]
+    for cable, legs in zip(job.plan.cables, job.pulls, strict=True):
         far = [[*end(leg.b), " > ".join(leg.trays)] for leg in legs]
         joined = (
             far[0] if len(far) == 1 else [" | ".join(map(str, cells)).strip(" |") for cells in zip(*far, strict=True)]
         )
-        mpn = plan.catalog.cables[cable.part].mpn_at(cable.length_m)
+        mpn = job.plan.catalog.cables[cable.part].mpn_at(cable.length_m)
         yield [
             *(cable.id, cable.bundle, cable.fabric, cable.kind, legs[0].type, cable.part, mpn),
             *(cable.length_m, cable.needed_m, cable.route_m, *end(legs[0].a), *joined),
-            " ".join(plan.links_on[cable.id]),
+            " ".join(job.plan.links_on[cable.id]),
         ]
 
 
 def _links(plan: Plan) -> Rows:
     def end(terminal: Terminal) -> list[Cell]:
         device, fitted = plan.device[terminal.device], plan.module.get((terminal.device, terminal.cage))
-        return [device.rack, device.u, device.name, terminal.port, fitted and plan.catalog.modules[fitted.part].mpn]
+        return [
+            device.rack,
+            device.u,
+            device.name,
+            terminal.port,
+            plan.catalog.modules[fitted.part].mpn if fitted else None,
+        ]
 
     head = ["id", "fabric", "speed_gbps", "protocol", *_both("rack", "u", "device", "port", "module")]
     yield [*head, "media", "length_m", "reach_m", "loss_db", "budget_db", "cables"]
