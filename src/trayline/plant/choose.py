@@ -1,11 +1,13 @@
 """For one group of cages, the cheapest medium that reaches at its ordered length, and why each other one lost."""
 
 import math
+from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from trayline.model.catalog import Assembly, Catalog, Fiber, Media, Module
 from trayline.model.design import Rules
+from trayline.model.geometry import HALF_MM
 from trayline.model.plan import Outcome, Verdict
 from trayline.model.words import metres, number
 from trayline.optics.budget import Budget, judge
@@ -15,6 +17,8 @@ from trayline.plant.options import Optical, Option, Whole, options
 
 Run = tuple[float, ...] | None
 """The needed length of each fibre cable of a link: one cord, or cord, trunk and cord. None if fibre has no route."""
+
+_ROUNDED_TO_M = 500
 
 
 @dataclass(frozen=True)
@@ -38,6 +42,11 @@ class Chooser:
         """`needed` gives the length that a whole cable needs, or None if it has no route."""
         self._catalog, self._rules, self._needed = catalog, rules, needed
         self._kits = Kits(catalog)
+        fibers = catalog.fibers.values()
+        self._all_reach = min([_ROUNDED_TO_M, *(each.stock[-1].length_m for each in fibers if not each.made_to_order)])
+        self._sold = sorted(
+            {*range(1, _ROUNDED_TO_M + 1), *(stock.length_m for each in fibers for stock in each.stock)}
+        )
         self._options: dict[Shape, dict[Media, list[Option] | str]] = {}
         self._decisions: dict[object, Decision] = {}
 
@@ -53,10 +62,15 @@ class Chooser:
             for option in found
             if isinstance(option, Whole)
         }
+        runs = tuple(run and tuple(map(self._rounded, run)) for run in runs)
         key = (id(by_media), runs, *wholes.values())
         if key not in self._decisions:
             self._decisions[key] = _best([self._medium(shape, *each, runs, wholes) for each in by_media.items()])
         return self._decisions[key]
+
+    def _rounded(self, needed: float) -> float:
+        """Up to the next length in which any fibre is sold. That changes no order, and makes many groups alike."""
+        return self._sold[bisect_left(self._sold, needed - HALF_MM)] if needed <= self._all_reach else needed
 
     def _medium(
         self,

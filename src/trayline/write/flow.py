@@ -1,6 +1,7 @@
 """Text and tables that run down a page and on to the next. Nothing is clipped: what is too wide wraps."""
 
 from collections.abc import Sequence
+from itertools import zip_longest
 
 from trayline.write.fonts import width, wrap
 from trayline.write.pdf import Page, Pdf
@@ -58,11 +59,17 @@ class Flow:
         edges = [0.0]
         for each in rooms:
             edges.append(edges[-1] + each * size + 2 * _PADDING)
-        tight = [index for index, each in enumerate(rooms) if each < natural[index]]
+        columns = [
+            self._pdf.column(edges[index + 1] - edges[index], size, index == bold) for index in range(len(heads))
+        ]
+        tight = any(each < wanted for each, wanted in zip(rooms, natural, strict=True))
         step, heads_wanted = size * _LEADING, True
         for number, row in enumerate(rows):
-            wrapped = {index: wrap(row[index], rooms[index], index == bold) for index in tight}
-            height = step * max(map(len, wrapped.values()), default=1) + 3.5
+            lines = [row]
+            if tight:
+                cells = (wrap(cell, rooms[index], index == bold) for index, cell in enumerate(row))
+                lines = list(zip_longest(*cells, fillvalue=""))
+            height = step * len(lines) + 3.5
             if self.y - height - heads_wanted * (step + 5) < self.bottom:
                 self.new_page()
                 heads_wanted = True
@@ -72,12 +79,8 @@ class Flow:
             page, left, baseline = self.page, self.left + _PADDING, self.y - size - 1.2
             if number % 2:
                 page.band(self.left, self.y - height, edges[-1], height, 0.93)
-            for index, cell in enumerate(row):
-                if index in wrapped:
-                    for down, line in enumerate(wrapped[index]):
-                        page.text(left + edges[index], baseline - down * step, line, size, index == bold)
-                elif cell:
-                    page.text(left + edges[index], baseline, cell, size, index == bold)
+            for down, line in enumerate(lines):
+                page.row(left, baseline - down * step, columns, line)
             if heads[0] == TICK:
                 page.box(left + 4, baseline - 1, 8, 8)
             if divide > 0:

@@ -5,13 +5,18 @@ thousand pieces of text and the canvas's own calls would take most of the run.
 """
 
 import io
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cache
+from operator import call
 
 from reportlab import rl_config
 from reportlab.pdfgen.canvas import Canvas
 
 from trayline.model.geometry import Point, heading
 from trayline.write.fonts import font, printable
+
+Column = Callable[[str], str]
+"""Gives the operators that show one cell of a table and move on to the next."""
 
 POINTS_PER_M = 72 / 0.0254
 _ESCAPES = str.maketrans({"\\": "\\\\", "(": "\\(", ")": "\\)"})
@@ -38,6 +43,9 @@ class Pdf:
             f"{font(bold).getSubsetInternalName(subset, self._document)} {size:.2f} Tf <{codes.hex()}> Tj"
             for subset, codes in font(bold).splitString(printable(text), self._document)
         )
+
+    def column(self, width: float, size: float, bold: bool) -> Column:
+        return cache(lambda text: f"{self.show(text, size, bold) if text else ''} {width:.2f} 0 Td")
 
     def finish(self, pages: Sequence["Page"]) -> bytes:
         for number, page in enumerate(pages):
@@ -69,6 +77,9 @@ class Page:
         cos, sin = heading(rotation)
         matrix = f"{cos:.4f} {sin:.4f} {-sin:.4f} {cos:.4f} {x:.2f} {y:.2f}"
         self.operators.append(f"BT {matrix} Tm {self._show(text, size, bold)} ET")
+
+    def row(self, x: float, y: float, columns: Sequence[Column], cells: Sequence[str]) -> None:
+        self.operators.append(f"BT {x:.2f} {y:.2f} Td {' '.join(map(call, columns, cells))} ET")
 
     def line(
         self, points: Sequence[Point], weight: float = 0.4, closed: bool = False, shade: float | None = None
