@@ -1,6 +1,6 @@
 """A rack's elevation. One unit of the drawing is one rack unit."""
 
-from trayline.draw.shapes import GLYPH_WIDTH, Shape, Text, box
+from trayline.draw.shapes import Shape, Text, box, span
 from trayline.model.design import Role
 from trayline.model.floorplan import Rack
 from trayline.model.plan import Plan
@@ -18,7 +18,7 @@ def elevation(plan: Plan, rack: Rack) -> list[Shape]:
     shapes += [Text("notes", (WIDTH / 2, unit - 0.5), "reserved", _TEXT * 0.9) for unit in rack.reserved_u]
     for device in plan.devices_in[rack.name]:
         bottom = device.u - 1
-        height = min(_TEXT, (WIDTH - 0.6) / (len(device.name) * GLYPH_WIDTH))
+        height = min(_TEXT, (WIDTH - 0.6) / span(device.name))
         shapes.append(box("racks", 0, bottom, WIDTH, device.height_u, _SHADES.get(device.role, 0.8)))
         shapes.append(Text("notes", (WIDTH / 2, bottom + device.height_u / 2), device.name, height))
     return shapes

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from shapely import LineString, Point, Polygon, get_parts, intersects
 from shapely.geometry.base import BaseGeometry
 
-from trayline.draw.shapes import GLYPH_WIDTH, Line, RackSymbol, Run, Shape, Text, corners
+from trayline.draw.shapes import Line, RackSymbol, Run, Shape, Text, corners, span
 from trayline.model.catalog import Kind
 from trayline.model.floorplan import Area, Rack, Tray, Use
 from trayline.model.plan import Plan
@@ -40,7 +40,7 @@ def _rack(rack: Rack) -> RackSymbol:
     lines = [((-x, -y), (x, -y), (x, y), (-x, y), (-x, -y)), ((-x, 0.05 - y), (x, 0.05 - y))]
     if rack.use is Use.BLOCKED:
         lines += [((-x, 0.3 - y), (x, y)), ((x, 0.3 - y), (-x, y))]
-    height = min(_NAME_M, 0.88 * rack.width / (len(rack.name) * GLYPH_WIDTH))
+    height = min(_NAME_M, 0.88 * rack.width / span(rack.name))
     name = Text("rack_names", rack.at(0, y - 0.18), rack.name, height, _upright(rack.front + 90))
     return RackSymbol(rack, tuple(lines), name)
 

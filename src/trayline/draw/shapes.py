@@ -5,8 +5,10 @@ from dataclasses import dataclass
 from trayline.model.floorplan import Rack
 from trayline.model.geometry import Point, Point3, heading
 
-GLYPH_WIDTH = 0.95
-"""A safe mean width of a character, in text heights."""
+
+def span(text: str) -> float:
+    """A width, in text heights, that the text does not exceed in any common sans-serif font."""
+    return sum(1.4 if character in "MWmw@%" or not character.isascii() else 0.95 for character in text)
 
 
 @dataclass(frozen=True)
@@ -71,7 +73,7 @@ def extent(shapes: list[Shape]) -> tuple[float, float, float, float]:
 
 def corners(text: Text) -> list[Point]:
     """Of a box that holds the text."""
-    (dx, dy), length = heading(text.rotation), len(text.text) * text.height * GLYPH_WIDTH
+    (dx, dy), length = heading(text.rotation), span(text.text) * text.height
     start, half = -length / 2 if text.centred else 0.0, 0.7 * text.height
     offsets = (start, -half), (start + length, -half), (start + length, half), (start, half)
     return [(text.at[0] + dx * along - dy * up, text.at[1] + dy * along + dx * up) for along, up in offsets]

@@ -30,8 +30,8 @@ def named(model: Model, typed: str, gbps: int | None, where: Where) -> list[Port
     """The ports that a name can mean: one for each way of splitting the cage, or the one at `gbps`."""
 
     def spellings(port: Port) -> list[str]:
-        numbered = [f"{port.cage}/{port.share}"] + ([port.cage] if port.shares == 1 else [])
-        return [spelling.casefold() for spelling in (port.name, *port.aliases, *numbered)]
+        numbered = f"{port.cage}/{port.share}" if port.shares > 1 else port.cage
+        return [spelling.casefold() for spelling in (port.name, *port.aliases, numbered)]
 
     text = (typed.lstrip("0") if typed.isdigit() else typed).casefold()
     found = [port for port in model.ports if text in spellings(port)]

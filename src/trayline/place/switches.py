@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 
 from trayline.model.design import Device, Role
 from trayline.model.errors import InputError, Problem
@@ -20,11 +20,12 @@ _AMONG_SERVERS_M = 15.0
 _AMONG_OTHER_SWITCHES_M = 5.0
 
 
-def place_switches(hall: Hall, devices: Sequence[Device], nets: Iterable[Net], distance: Distance) -> None:
+def place_switches(hall: Hall, devices: Sequence[Device], nets: Sequence[Net], distance: Distance) -> None:
     peers: dict[str, list[str]] = defaultdict(list)
     for net in nets:
         peers[net.a.device].append(net.b.device)
         peers[net.b.device].append(net.a.device)
+    trunked = {net.b.device for net in nets if net.wish.structured}
     batches: dict[object, list[Device]] = defaultdict(list)
     for device in devices:
         if device.name not in hall.rack_of:
@@ -35,7 +36,10 @@ def place_switches(hall: Hall, devices: Sequence[Device], nets: Iterable[Net], d
     for batch in batches.values():
         placed = [peer for device in batch for peer in peers[device.name] if peer in hall.rack_of]
         racks = Counter(hall.rack_of[peer] for peer in [peer for peer in placed if peer in servers] or placed)
-        left += _spread(hall, batch, _ranked(hall, batch[0], racks, distance))
+        ranked = _ranked(hall, batch[0], racks, distance)
+        if batch[0].name in trunked and batch[0].role is Role.SPINE:  # a link within a rack would take no trunk
+            ranked.sort(key=lambda space: space.rack.name in racks)
+        left += _spread(hall, batch, ranked)
     if left:
         raise _too_few_racks(hall, left)
 

@@ -1,0 +1,110 @@
+import random
+
+import pytest
+from halls import apart, errors, hall, pair, tray
+
+
+def across(*trays):
+    return pair(hall(2) | {"trays": list(trays)}, ("A01", 41, 1), ("B01", 41, 1), media="SR")
+
+
+ROWS = tray("TA", (-3, 0), (5, 0)), tray("TB", (-3, 4), (5, 4))
+
+
+@pytest.mark.parametrize(
+    ("crossing", "on_trays"),
+    [
+        (tray("X", (-2, -1), (-2, 5)), 8),  # crosses both
+        (tray("X", (-2, 0.04), (-2, 3.96)), 8),  # stops short of both
+        (tray("X", (-2, 0), (-2, 4), height=2.85), 8.1),
+        (tray("X", (-2, 0, 1), (-2, 0, 4), (-2, 4, 4), (-2, 4, 1)), 10.4),  # risers that pass through both
+        (tray("X", (-3, 0), (-6, 4), (-3, 4)), 14),  # a 3-4-5 triangle
+    ],
+)
+def test_trays_join(planned, crossing, on_trays):
+    plan = planned(across(*ROWS, crossing))
+    assert plan.cables[0].terms["tray"] == pytest.approx(on_trays)
+    assert plan.routes[0].trays_from("B01") == ["TB", "X", "TA"]
+    assert not errors(plan)
+
+
+def test_the_shorter_of_two_ways_is_taken(planned):
+    plan = planned(across(*ROWS, tray("FAR", (-3, 0), (-3, 4)), tray("NEAR", (2, 0), (2, 4))))
+    assert plan.routes[0].points == ((0, 0, 2.8), (2, 0, 2.8), (2, 4, 2.8), (0, 4, 2.8))
+
+
+@pytest.mark.parametrize(
+    ("crossing", "words", "fix"),
+    [
+        (tray("X", (-2, 0), (-2, 3.7)), ["0.3 m", "(-2, 3.7, 2.8)", "(-2, 4, 2.8)", "X and TB"], "Extend"),
+        (tray("X", (-2, 0, 2.8), (-2, 2, 3.2), (-2, 5, 3.2)), ["0.4 m", "(-2, 4, 3.2)"], "riser"),
+        (tray("X", (-2, 0), (-2, 4), carries=["copper"]), ["X may not carry"], "`carries`"),
+    ],
+)
+def test_a_break_in_the_trays_is_located(planned, crossing, words, fix):
+    plan = planned(across(*ROWS, crossing))
+    (finding,) = plan.findings
+    assert finding.rule == "no-route"
+    assert all(word in finding.message for word in words), finding.message
+    assert fix in finding.fix
+    assert plan.links[0].media is None
+
+
+def test_a_rack_cut_off_is_one_finding_with_the_gap(planned):
+    design = pair(hall() | {"racks": [{"name": "Z", "at": [3, 3]}]}, ("A01", 41, 1), ("Z", 41, 1))
+    design["links"].append({"a": "a:2", "b": "b:2"})
+    (finding,) = planned(design).findings
+    assert (finding.rule, finding.subjects) == ("no-route", ("Z", "L00001", "L00002"))
+    assert "TA, passes 2.4 m from it at (" in finding.message  # 3 m, less half the rack's depth
+    assert "1.4 m nearer" in finding.fix
+
+
+@pytest.mark.parametrize(("y", "reaches"), [(1.6, True), (1.602, False)])
+def test_a_rack_reaches_one_metre(planned, y, reaches):
+    design = apart(5)
+    design["floorplan"]["trays"] = [tray("T", (0, y), (5, y))]
+    assert bool(errors(planned(design))) != reaches
+
+
+def test_a_rack_is_no_bridge_between_trays(planned):
+    design = apart(10)
+    design["floorplan"]["racks"].append({"name": "M", "at": [5, 0]})
+    design["floorplan"]["trays"] = [tray("T1", (0, 0), (4.8, 0)), tray("T2", (5.2, 0), (10, 0))]
+    assert "gap of 0.4 m" in planned(design).findings[0].message
+
+
+def test_no_trays_at_all(planned):
+    design = apart(5)
+    del design["floorplan"]["trays"]
+    assert "no tray" in planned(design).findings[0].message
+
+
+def test_two_racks_that_drop_from_one_point(planned):
+    design = apart(5)
+    design["floorplan"] = {
+        "racks": [{"name": "P", "at": [0, 1]}, {"name": "Q", "at": [0, -1]}],
+        "trays": [tray("T", (-3, 0), (3, 0))],
+    }
+    plan = planned(design)
+    assert plan.cables[0].route_m == pytest.approx(2 * 1.002 + (0.3 + 1.6) + (0.3 + 0.4))
+    assert not errors(plan)
+
+
+def test_fill_by_hand(planned):
+    design = apart(10, media="SR")
+    design["floorplan"]["trays"] = [tray("T", (0, 0), (10, 0), width=0.01, depth=0.3, filled="39.9%")]
+    plan = planned(design)
+    assert plan.trays[0].fill == 0.4037  # 7.07 mm2 of cord in 10 x 150 mm, for no more depth counts
+    assert [finding.rule for finding in plan.findings] == ["tray-fill"]
+    assert "11 mm" in plan.findings[0].fix
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_on_a_full_grid_the_way_is_the_manhattan_distance(planned, seed):
+    rng = random.Random(seed)
+    lines = range(0, 25, 6)
+    trays = [tray(f"H{n}", (0, n), (24, n)) for n in lines] + [tray(f"V{n}", (n, 0), (n, 24)) for n in lines]
+    p, q = rng.sample([[x, y] for x in lines for y in lines], 2)
+    rng.shuffle(trays)
+    design = apart(1) | {"floorplan": {"racks": [{"name": "P", "at": p}, {"name": "Q", "at": q}], "trays": trays}}
+    assert planned(design).cables[0].terms["tray"] == abs(p[0] - q[0]) + abs(p[1] - q[1])
