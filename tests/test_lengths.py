@@ -28,7 +28,7 @@ CASES = {  # floorplan, the ends, then the length as laid, needed and ordered, a
     "same row": (hall(), ("A01", 41, 1), ("A05", 1, 2), UP + 2.4 + 0.9 + 0.5 + 2.18 + 0.2, 9.486, 10, "SR"),
     "across rows": (hall(2), ("A02", 41, 1), ("B03", 41, 1), UP + 2.6 + 4 + 3.2 + UP, 15.284, 20, "AOC"),
     "up a riser": (RISER, ("A01", 41, 1), ("Z", 41, 1), UP + 4 + 3 + 6 + 3 + 2 + UP, 23.894, 25, "SR"),
-    "under the floor": (UNDER, ("A01", 1, 1), ("A03", 21, 1), 2 * (0.1 + 0.4 + 0.9) + 0.12 + 1.009 + 1.2, 6.385, 7, "SR"),
+    "underfloor": (UNDER, ("A01", 1, 1), ("A03", 21, 1), 2 * (0.1 + 0.4 + 0.9) + 0.12 + 1.009 + 1.2, 6.385, 7, "SR"),
     "tray behind the row": (BEHIND, ("A01", 41, 1), ("A03", 41, 3), 2 * 1.002 + 0.7 + 1.2 + 1.9, 7.094, 10, "SR"),
 }  # fmt: skip
 

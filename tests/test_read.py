@@ -57,6 +57,7 @@ def problems(save, design, **catalog):
         ("name: Pod", "catalog: [none.yaml]", 1, "catalog[1]", "cannot read"),
         ("name: Pod", "drawing: {layers: {racks: a/b}}", 1, "drawing.layers.racks", "no / in"),
         ("    leaf", "\tleaf", 14, "", "spaces, not tabs"),
+        ("name: Pod", "```yaml", 1, "", "remove the ```"),
         ("name: Pod", "name: \x07", 1, "", "control character"),
         ("name: Pod", "name: " + "[" * 50 + "]" * 50, 1, "", "nested"),
     ],
@@ -89,8 +90,8 @@ def test_values_stay_as_typed(save):
 
 @pytest.mark.parametrize(
     ("units", "typed", "metres"),
-    [("m", "600 mm", 0.6), ("mm", "2800", 2.8), ("ft", "9", 2.7432), ("m", "9'6\"", 2.8956), ("FT", "9 ft 6 in", 2.8956),
-     ("m", "9'-6\"", 2.8956), ("in", "-12", -0.3048), ("ft", "2.8m", 2.8)],
+    [("m", "600 mm", 0.6), ("mm", "2800", 2.8), ("ft", "9", 2.7432), ("m", "9'6\"", 2.8956),
+     ("FT", "9 ft 6 in", 2.8956), ("m", "9'-6\"", 2.8956), ("in", "-12", -0.3048), ("ft", "2.8m", 2.8)],
 )  # fmt: skip
 def test_lengths(save, units, typed, metres):
     design = apart(5000)
@@ -114,7 +115,9 @@ def test_files_as_people_save_them(save, encoding):
     path = save(GOOD.replace("Pod", "Zaal É"))
     clean = read_design(path)
     text = path.read_text("utf-8").replace("per_rack", "Per Rack").replace("qm9700", "QM9700").replace("400G", "400GbE")
-    path.write_bytes(text.replace("infiniband", "InfiniBand  ").replace("\n", "\r\n").encode(encoding))
+    path.write_bytes(
+        text.replace("infiniband", "InfiniBand  ").replace(": ", ":\xa0").replace("\n", "\r\n").encode(encoding)
+    )
     assert read_design(path) == clean
 
 

@@ -12,7 +12,7 @@ class _Cause:
     message: str
     fix: str
     by: float
-    cases: int = 0
+    cases: set[tuple[str, ...]] = field(default_factory=set)
     subjects: dict[str, None] = field(default_factory=dict)
 
 
@@ -23,16 +23,28 @@ class Causes:
         self._noun, self._severity = noun, severity
         self._causes: dict[tuple[str, Hashable], _Cause] = {}
 
-    def add(self, rule: str, cause: Hashable, subjects: Iterable[str], message: str, fix: str, by: float = 0) -> None:
+    def add(
+        self,
+        rule: str,
+        cause: Hashable,
+        case: Iterable[str],
+        message: str,
+        fix: str,
+        by: float = 0,
+        at: Iterable[str] = (),
+    ) -> None:
+        """`case` is the subjects of one case, `by` how bad it is, and `at` any subjects that belong to the cause."""
         known = self._causes.setdefault((rule, cause), _Cause(message, fix, by))
         if by > known.by:
             known.message, known.fix, known.by = message, fix, by
-        known.cases += 1
-        known.subjects |= dict.fromkeys(subjects)
+        known.cases.add(subjects := tuple(case))
+        known.subjects |= dict.fromkeys((*at, *subjects))
 
     def __iter__(self) -> Iterator[Finding]:
         for (rule, _), cause in self._causes.items():
             message = cause.message
-            if cause.cases > 1:
-                message += f" This is {'the worst' if cause.by else 'one'} of {count(cause.cases, self._noun)}."
+            if len(cause.cases) > 1:
+                message += (
+                    f" This affects {count(len(cause.cases), self._noun)}{'; that is the worst' * bool(cause.by)}."
+                )
             yield Finding(rule, self._severity, tuple(cause.subjects), message, cause.fix)

@@ -45,7 +45,7 @@ def _explain(plan: Plan, link: Link, gaps: Callable[[str, str, Cargo], list[Gap]
     allow = f"Add {listing(barred, last='or')} to `media`. Or: " if barred else ""
     if cargo and (found := gaps(*racks, cargo)):
         for gap in found:
-            causes.add("no-route", gap.cause, [*gap.subjects, link.id], gap.message, gap.fix, gap.size)
+            causes.add("no-route", gap.cause, [link.id], gap.message, gap.fix, gap.size, at=gap.subjects)
     elif misses:
         best = max(misses, key=lambda miss: (miss.outcome is Outcome.LOSS, miss.limit))
         over = (best.actual or 0) - (best.limit or 0)

@@ -69,7 +69,7 @@ def read_text(path: Path, named_at: Where | None = None) -> str:
 
 
 def load(path: Path, named_at: Where | None = None) -> Document:
-    text = read_text(path, named_at).rstrip("\x1a\0")
+    text = read_text(path, named_at).rstrip("\x1a\0").replace("\xa0", " ")  # pasted text has no-break spaces
     builder = _Builder(str(path), yaml.parse(text, Loader=_LOADER))
     try:
         data = builder.document()
@@ -80,6 +80,8 @@ def load(path: Path, named_at: Where | None = None) -> Document:
         fix = "check the indentation and brackets, and quote any text that holds : # { } [ ] or a comma"
         if any("\t" in line for line in text.splitlines()[max(0, where.line - 1) : where.line]):
             fix = "indent with spaces, not tabs"
+        elif "```" in text:
+            fix = "remove the ``` lines, which belong to the page that it was copied from"
         raise InputError(Problem(where, f"not valid YAML: {error.problem}{start}", fix)) from error
     except yaml.reader.ReaderError as error:
         line = text.encode()[: error.position].count(b"\n") + 1
