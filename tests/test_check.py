@@ -80,7 +80,10 @@ EDITS = {
     "Ethernet module": (lambda p: other_module(p, protocols=["ethernet"]), {"compatibility"}),
     "hungry module": (lambda p: other_module(p, watts=18), {"compatibility"}),
     "slower light": (lambda p: other_module(p, optic={"lane_gbps": 50}), {"compatibility"}),
-    "cables dropped": (lambda p: p["links"][0].update(cables=[]), {"compatibility"}),
+    "cables dropped": (lambda p: p["links"][0].update(cables=[]), {"compatibility", "unused"}),
+    "port renamed": (lambda p: p["links"][0]["a"].update(port="1/2/1"), {"port-conflict", "connector"}),
+    "end renamed": (lambda p: cable(p, "patch")["ends"][1].update(port="09"), {"connector"}),
+    "medium renamed": (lambda p: p["links"][0].update(media="DAC"), set()),
     "OM5 trunk": (lambda p: part(p, "trunk").update(grade="OM5"), set()),
     "a little longer": (lambda p: cable(p, "patch").update(length_m=3), set()),
     "dark fibres swapped": (lambda p: part(p, "trunk").update(map=[12, 11, 10, 9, 7, 8, 6, 5, 4, 3, 2, 1]), set()),
@@ -145,3 +148,17 @@ def test_a_damaged_plan_gives_a_verdict_or_a_message(edit):
         statuses.add(status)
         assert "fix: " in err if status == 2 else "findings" in json.loads(out)
     assert statuses == {0, 1, 2}
+
+
+def test_a_dac_of_a_length_that_is_not_sold(edit):
+    _, out, _ = edit(pair(hall(), ("A01", 41, 1), ("A01", 21, 1)))(lambda p: p["cables"][0].update(length_m=1.7))
+    assert [(each["rule"], each["fix"]) for each in json.loads(out)["findings"]] == [("stock", "Order 2 m.")]
+
+
+def test_a_trunk_with_fewer_legs_than_are_used(edit):
+    def shrink(plan):
+        for each in plan["catalog"]["fibers"].values():
+            each |= {"legs": 1, "fibers": 8}
+
+    _, out, _ = edit(apart(10, "sn5600", speed="800G", cabling="structured"))(shrink)
+    assert "has no leg 2" in json.loads(out)["findings"][0]["message"]

@@ -57,8 +57,9 @@ def test_servers_at_fixed_units_named_by_rack(planned):
 @pytest.mark.parametrize(
     ("design", "words"),
     [
-        (fabric(hall(1, 5), 32), ["hold 20 of its 32 servers", "12 are left over", "add 3 racks"]),
-        (fabric(hall(1, 8, power_kw=41.5), 32), ["no room for f-leaf01", "add 1 rack for switches"]),
+        (fabric(hall(1, 5), 32), ["hold 20 of its 32 servers", "12 are left over", "add 3 racks like A01"]),
+        (fabric(hall(1, 5, power_kw=41.5), 32), ["add 4 racks like A01, 3 for servers and 1 for switches"]),
+        (fabric(hall(1, 8, power_kw=41.5), 32), ["no room for f-leaf01", "add 1 rack like A01, for switches"]),
         (fabric(hall(2, 8, power_kw=45), 32, per_rack=5), ["power (51.34 kW against a feed of 45 kW)", "per_rack: 4"]),
         (fabric(hall(2, 8, weight_kg=400), 32), ["weight (522 kg against a limit of 400 kg)", "per_rack: 3"]),
         (fabric(hall(2, 8, height_u=24), 32), ["space", "per_rack: 3"]),
@@ -107,3 +108,19 @@ def test_random_halls_plan_within_their_limits(planned, seed):
         assert sum(plan.catalog.models[device.model].watts for device in devices) <= limits["power_kw"] * 1000
     assert all(cable.length_m >= cable.needed_m for cable in plan.cables)
     assert all(link.length_m <= link.reach_m for link in plan.links)
+
+
+def test_switches_spread_out_when_their_copper_would_overfill_a_rack(planned):
+    plan = planned(fabric(hall(4, 10, bayed=True), 64, "dgx-a100", "qm8700", rails=1))
+    assert any(cable.kind == "dac" for cable in plan.cables)
+    assert not errors(plan)
+
+
+def test_a_network_rack_that_is_cut_off_is_not_counted_on(planned):
+    floorplan = hall(1, 11) | {"racks": [{"name": "N", "at": [3, 5], "use": "network"}]}
+    assert racks_of(planned(fabric(floorplan, 32)), "leaf") == {"A05": 8}
+
+
+def test_a_unit_that_no_rack_has(planned):
+    with pytest.raises(InputError, match="at U60; the tallest has 48"):
+        planned(fabric(hall(1, 11), 32) | {"devices": [{"name": "f-leaf01", "u": 60}]})

@@ -1,4 +1,5 @@
 import math
+import re
 from collections import Counter
 
 import pytest
@@ -139,7 +140,8 @@ def test_a_panel_with_no_unit_is_a_finding(planned):
     design = apart(10, cabling="structured")
     design["floorplan"]["rack"] = {"reserved_u": ["1-40", "42-48"]}
     findings = planned(design).findings
-    assert [finding.rule for finding in findings] == ["rack-space"] * 2
+    assert [finding.rule for finding in findings] == ["rack-space"]
+    assert findings[0].subjects == ("P", "P-P01", "Q", "Q-P01")
     assert "Move 1U" in findings[0].fix
 
 
@@ -177,3 +179,50 @@ def test_the_bill_by_hand(planned):
     ]
     assert (plan.totals.cost, plan.totals.spares_cost) == (300 + 192 + 560 + 132 + 456, 280)
     assert all(word in plan.bom[-1].description for word in ("48 fibres", "OM4", "type B", "pinned", "APC", "26 m"))
+
+
+def test_following_the_fix_for_a_trunked_link_makes_it_reach(planned):
+    def design(metres):
+        return apart(metres, "qm9700", "1/1", cabling="structured", media="SR")
+
+    (finding,) = planned(design(120)).findings
+    short = int(re.search(r"by (\d+) m", finding.fix)[1])
+    assert 81 <= short <= 88  # 39 m is the farthest that works
+    assert not errors(planned(design(120 - short)))
+
+
+def test_copper_cannot_serve_a_dgx_on_rails_at_any_length(planned):
+    plan = planned(fabric(hall(1, 3, bayed=True), 4, rails=8, downlinks={"media": ["DAC", "ACC"]}))
+    (finding,) = errors(plan)
+    assert (finding.rule, len(finding.subjects)) == ("compatibility", 32)
+    assert "go to different ones" in finding.message
+
+
+@pytest.mark.parametrize(("cabling", "cables"), [("auto", 3), ("direct", 1)])
+def test_a_structured_links_cage_mate_follows_it_unless_told_not_to(planned, cabling, cables):
+    design = twin(5, 10)
+    design["links"][0]["cabling"], design["links"][1]["cabling"] = "structured", cabling
+    plan = planned(design)
+    assert [len(link.cables) for link in plan.links] == [3, cables]
+    assert not errors(plan)
+
+
+def test_both_sides_of_an_800g_link_share_a_trunk(planned):
+    plan = planned(fabric(hall(2, 10), 24, "hgx-cx7", "sn5600", uplinks={"speed": "800G", "cabling": "structured"}))
+    assert {len(link.cables) for link in plan.links if link.speed_gbps == 800} == {5}
+    assert not errors(plan)
+
+
+def test_no_part_number_is_invented_for_a_real_maker(planned):
+    design, longer = pair(hall(), ("A01", 41, 1), ("A01", 21, 1)), {"MCP1660-W": {"lengths": [1.5, 2.5]}}
+    assert planned(design, cables=longer).bom[0].mpn == "MCP1660-W01AE30"
+    (line,) = planned(pair(hall(), ("A01", 41, 1), ("A01", 21, 2)), cables=longer).bom
+    assert (line.mpn, line.length_m) == ("MCP1660-W", 2.5)
+
+
+@pytest.mark.parametrize(("price", "ordered"), [(90, "ours"), (900, "plate-mpo16-a")])
+def test_the_cheaper_plate_is_ordered(planned, price, ordered):
+    plates = {"ours": {"price": price, "ports": 12, "connector": "MPO-16", "type": "A"}}
+    plan = planned(apart(20, cabling="structured"), plates=plates)
+    assert {plate.part for plate in plan.plates} == {ordered}
+    assert all(line.description for line in plan.bom)

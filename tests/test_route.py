@@ -108,3 +108,11 @@ def test_on_a_full_grid_the_way_is_the_manhattan_distance(planned, seed):
     rng.shuffle(trays)
     design = apart(1) | {"floorplan": {"racks": [{"name": "P", "at": p}, {"name": "Q", "at": q}], "trays": trays}}
     assert planned(design).cables[0].terms["tray"] == abs(p[0] - q[0]) + abs(p[1] - q[1])
+
+
+def test_a_tray_through_the_racks(planned):
+    design = apart(5)
+    design["floorplan"]["trays"][0]["height"] = "2.8 ft"
+    (finding,) = planned(design).findings
+    assert (finding.rule, finding.subjects) == ("tray-clash", ("T", "P", "Q"))
+    assert "1.447 m" in finding.fix

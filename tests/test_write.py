@@ -17,7 +17,7 @@ import pdfplumber
 import pytest
 from halls import ROOT, apart, fabric, hall
 
-from trayline.check import checked
+from trayline.check import rechecked
 from trayline.read.plan import read_plan
 from trayline.write import KINDS, render
 
@@ -84,7 +84,7 @@ def assert_tidy(page):
 def test_plan_json_reads_back_whole(package, tmp_path):
     plan, files = package(mixed())
     (tmp_path / "plan.json").write_bytes(files["plan.json"])
-    assert checked(read_plan(tmp_path / "plan.json")) == plan
+    assert rechecked(read_plan(tmp_path / "plan.json")) == plan
 
 
 def test_plan_json_has_the_core_keys(package):
@@ -248,3 +248,10 @@ def test_two_runs_give_the_same_bytes(save, tmp_path):
     assert not any(
         re.search(re.escape(str(where).encode()), data) for where in (tmp_path, ROOT) for data in packages[0].values()
     )
+
+
+def test_a_sprawling_floor_is_drawn_in_parts_that_name_every_rack(package):
+    parts = [page for page in pages(package(apart(300))[1]["cutsheets.pdf"]) if "Floor plan" in page.extract_text()]
+    assert len(parts) == 2
+    for page, rack in zip(parts, "PQ", strict=True):
+        assert any(char["text"] == rack and char["size"] > 5 for char in page.chars)

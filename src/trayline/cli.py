@@ -115,11 +115,11 @@ def _plan(args: argparse.Namespace) -> int:
 def _check(args: argparse.Namespace) -> int:
     from pydantic_core import to_json
 
-    from trayline.check import checked
+    from trayline.check import rechecked
     from trayline.read.plan import is_plan, read_plan
 
     with _progress() as starting:
-        plan = checked(read_plan(args.file)) if is_plan(args.file) else _planned(args.file, starting)
+        plan = rechecked(read_plan(args.file)) if is_plan(args.file) else _planned(args.file, starting)
     if args.json:
         import json
 
@@ -130,11 +130,11 @@ def _check(args: argparse.Namespace) -> int:
 
 
 def _explain(args: argparse.Namespace) -> int:
-    from trayline.check import checked
+    from trayline.check import rechecked
     from trayline.read.plan import read_plan
     from trayline.review.explain import explain
 
-    print(explain(checked(read_plan(args.plan)), args.id, str(args.plan)))
+    print(explain(rechecked(read_plan(args.plan)), args.id, str(args.plan)))
     return CLEAN
 
 

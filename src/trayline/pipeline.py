@@ -1,6 +1,7 @@
 """From a design to a checked plan."""
 
 from collections.abc import Callable
+from contextlib import suppress
 
 from trayline.check import checked
 from trayline.fabric import wire
@@ -8,9 +9,11 @@ from trayline.model.design import Design
 from trayline.model.errors import InputError
 from trayline.model.lengths import Sites
 from trayline.model.plan import Plan
-from trayline.place import place
+from trayline.place import Allowance, place
 from trayline.plant import plant
 from trayline.route import Network, route
+
+_MOST_RETRIES = 3
 
 
 def plan(design: Design, starting: Callable[[str], None] = lambda stage: None) -> Plan:
@@ -19,7 +22,7 @@ def plan(design: Design, starting: Callable[[str], None] = lambda stage: None) -
     netlist = wire(design)
     network = Network(design.floorplan)
 
-    def attempt(allowance: float) -> Plan:
+    def attempt(allowance: Allowance) -> Plan:
         starting("place")
         placed = place(netlist, design.floorplan, design.catalog, network.distance, allowance)
         starting("route")
@@ -29,26 +32,34 @@ def plan(design: Design, starting: Callable[[str], None] = lambda stage: None) -
         starting("check")
         return checked(cabled)
 
-    return _with_room_for_the_plant(attempt)
+    try:
+        first = attempt(Allowance())
+    except InputError:
+        if lean := _with_less_room(attempt):
+            return lean
+        raise
+    return _with_more_room(attempt, first)
 
 
-def _with_room_for_the_plant(attempt: Callable[[float], Plan]) -> Plan:
-    """Placement must guess what modules, cables and panels will take from a rack. If it guessed badly, try again.
+def _overfull(plan: Plan) -> set[str]:
+    return {finding.rule for finding in plan.findings if finding.rule.startswith("rack-")}
 
-    With the usual allowance refused, the devices may yet fit with less; with a rack overfull, more may cure it.
-    """
-    first: Plan | InputError | None = None
-    for allowance in (1.0, 2.0, 4.0, 0.5, 0.0):
-        if first is not None and isinstance(first, InputError) == (allowance > 1):
-            continue
-        try:
-            result: Plan | InputError = attempt(allowance)
-        except InputError as error:
-            result = error
-        if isinstance(result, Plan) and not any(finding.rule.startswith("rack-") for finding in result.findings):
-            return result
-        first = first or result
-    assert first is not None
-    if isinstance(first, InputError):
-        raise first
-    return first
+
+def _with_less_room(attempt: Callable[[Allowance], Plan]) -> Plan | None:
+    """Placement allows for the worst that the plant could need. A hall that refuses that may hold the real plant."""
+    for share in (0.5, 0.0):
+        with suppress(InputError):
+            if not _overfull(result := attempt(Allowance(share, share, share))):
+                return result
+    return None
+
+
+def _with_more_room(attempt: Callable[[Allowance], Plan], first: Plan) -> Plan:
+    """Thick copper and small trunks take more than placement allows for. Failing a cure, the first plan stands."""
+    result, allowance = first, Allowance()
+    with suppress(InputError):
+        for _ in range(_MOST_RETRIES):
+            if (more := allowance.grown(_overfull(result))) == allowance:
+                break
+            result, allowance = attempt(more), more
+    return first if _overfull(result) else result

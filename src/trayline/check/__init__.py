@@ -9,11 +9,15 @@ from trayline.model.plan import Plan, Severity
 RULES = (
     unserved.unserved,
     ports.port_conflict,
+    ports.ports_exist,
     ports.plugs_fit,
     links.links_work,
     cables.lengths,
+    cables.orderable,
+    cables.unused,
     cables.unpriced,
     trays.routes_lie_on_trays,
+    trays.tray_clash,
     trays.tray_fill,
     racks.rack_space,
     racks.rack_limits,
@@ -25,3 +29,8 @@ def checked(plan: Plan) -> Plan:
     plan = tally(plan)
     findings = [finding for rule in RULES for finding in rule(plan)]
     return replace(plan, findings=tuple(sorted(findings, key=lambda finding: finding.severity is not Severity.ERROR)))
+
+
+def rechecked(plan: Plan) -> Plan:
+    """The same for a stored plan, whose links' media and figures are not to be trusted either."""
+    return checked(replace(plan, links=links.measured(plan)))

@@ -6,6 +6,7 @@ from functools import partial
 
 from trayline.check.causes import Causes
 from trayline.model.bill import SWITCH
+from trayline.model.catalog import Kind
 from trayline.model.geometry import exceeds
 from trayline.model.lengths import Site, Sites, legs_of, measure
 from trayline.model.plan import Cable, Finding, Plan, Route, Severity
@@ -41,6 +42,27 @@ def lengths(plan: Plan) -> Iterator[Finding]:
             warnings.add("excess", part.id, [cable.id], message, fix, spare)
     yield from errors
     yield from warnings
+
+
+def orderable(plan: Plan) -> Iterator[Finding]:
+    """A part that comes only in stock lengths is ordered in one of them. Past the longest, `reach` reports it."""
+    causes = Causes("cable", Severity.WARNING)
+    for cable in plan.cables:
+        part = plan.catalog.cables[cable.part]
+        if not part.made_to_order and (sold := part.length_for(cable.length_m)) and exceeds(sold, cable.length_m):
+            message = f"{cable.id} is {metres(cable.length_m)}, and {part.id} is not sold in that length."
+            causes.add("stock", part.id, [cable.id], message, f"Order {metres(sold)}.")
+    yield from causes
+
+
+def unused(plan: Plan) -> Iterator[Finding]:
+    """Nothing is ordered for no link. A trunk may be wholly spare."""
+    cages = {(end.device, end.cage) for link in plan.links for end in (link.a, link.b)}
+    idle = [cable.id for cable in plan.cables if not plan.links_on[cable.id] and cable.kind is not Kind.TRUNK]
+    idle += [f"{each.device} cage {each.cage}" for each in plan.modules if (each.device, each.cage) not in cages]
+    if idle:
+        message = f"No link uses the cables or modules of {listing(idle)}."
+        yield Finding("unused", Severity.WARNING, tuple(idle), message, "Remove them, or plan the design again.")
 
 
 def unpriced(plan: Plan) -> Iterator[Finding]:

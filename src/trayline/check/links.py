@@ -1,6 +1,8 @@
 """Every link that has cables works: they lead to the right port, with the right polarity, within reach and budget."""
 
 from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
 
 from trayline.check.causes import Causes
 from trayline.check.ports import clashes
@@ -40,6 +42,26 @@ def links_work(plan: Plan) -> Iterator[Finding]:
     yield from causes
 
 
+def measured(plan: Plan) -> tuple[Link, ...]:
+    """The links, with the medium and figures that their parts give. One that cannot be followed is left as it is."""
+    patching, links = Patching(plan), []
+    for link in plan.links:
+        first = plan.cable[link.cables[0]] if link.cables else None
+        if first is None:
+            link = replace(link, media=None, length_m=None, reach_m=None, loss_db=None, budget_db=None)
+        elif isinstance(part := plan.catalog.cables[first.part], Assembly):
+            link = replace(link, media=part.media, length_m=first.length_m, reach_m=part.reach_m)
+        else:
+            with suppress(Broken):
+                channels = patching.channels(link)
+                budgets = [judge(each.glass, each.a.optic, each.b.optic) for each in channels]
+                worst = max(budgets, key=lambda budget: budget.length_m)
+                link = replace(link, media=channels[0].a.media, length_m=worst.length_m, reach_m=worst.reach_m)
+                link = replace(link, loss_db=worst.loss_db, budget_db=worst.budget_db)
+        links.append(link)
+    return tuple(links)
+
+
 def _name(link: Link) -> str:
     return f"{link.id} ({link.a} to {link.b})"
 
@@ -50,6 +72,8 @@ def _assembly(link: Link, cable: Cable, part: Assembly, causes: Causes) -> None:
     leg = next((end.leg for end in cable.ends_at("b") if (end.device, end.cage) == (far.device, far.cage)), None)
     if leg is None or (head.device, head.cage) != (near.device, near.cage) or len(link.cables) > 1:
         raise Broken("its cable leads to another port")
+    if not all(any(each.port in end.port.split(" + ") for end in cable.ends) for each in (near, far)):
+        raise Broken("its cable is marked for another port")
     if near.shares != far.shares * part.legs or near.share != (leg - 1) * far.shares + far.share:
         raise Broken(f"{part.id} joins other lanes")
     if exceeds(cable.length_m, part.reach_m):

@@ -38,7 +38,8 @@ def port_conflict(plan: Plan) -> Iterator[Finding]:
         excused |= {cable for link, _ in users for cable in link.cables}
         links = listing(f"{link.id} ({link.a} to {link.b})" for link, _ in users)
         message = f"{links} use the same lanes of cage {end.cage} of {end.device}."
-        causes.add("port-conflict", end.device, (link.id for link, _ in users), message, "Move one to a free port.")
+        fabrics = frozenset(link.fabric for link, _ in users)
+        causes.add("port-conflict", fabrics, (link.id for link, _ in users), message, "Move one to a free port.")
     held: dict[tuple[str, str, int, bool], str] = {}
     for cable in plan.cables:
         whole = cable.part in plan.catalog.assemblies
@@ -48,8 +49,23 @@ def port_conflict(plan: Plan) -> Iterator[Finding]:
             if other and cable.id not in excused:
                 subjects = [cable.id, *plan.links_on[cable.id], *plan.links_on.get(other, ())]
                 message = f"{cable.id} and {other} are both in {plug.device} {plug.port}."
-                causes.add("port-conflict", plug.device, subjects, message, "Move one to a free port.")
+                causes.add("port-conflict", None, subjects, message, "Move one to a free port.")
             held[key] = cable.id
+    yield from causes
+
+
+def ports_exist(plan: Plan) -> Iterator[Finding]:
+    """The name that is printed for a port is the name of those lanes of that cage."""
+    causes = Causes("link")
+    known = {
+        name: {(port.name, port.cage, port.share, port.shares) for port in model.ports}
+        for name, model in plan.catalog.models.items()
+    }
+    for link in plan.links:
+        for end in (link.a, link.b):
+            if (end.port, end.cage, end.share, end.shares) not in known[plan.device[end.device].model]:
+                message = f"{link.id} names {end}, which is not share {end.share} of {end.shares} of cage {end.cage}."
+                causes.add("port-conflict", None, [link.id], message, "Undo the edit, or plan the design again.")
     yield from causes
 
 

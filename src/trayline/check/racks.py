@@ -8,19 +8,24 @@ from trayline.check.causes import Causes
 from trayline.model.design import Role
 from trayline.model.floorplan import Rack, Use
 from trayline.model.loads import rack_loads
-from trayline.model.plan import Finding, Placed, Plan, Severity
+from trayline.model.plan import Finding, Placed, Plan
 from trayline.model.words import listing, number
 
 
 def rack_space(plan: Plan) -> Iterator[Finding]:
     """Every device has units of its own, in a rack that takes its kind."""
+    causes = Causes("rack")
     for rack in plan.racks:
         if faults := list(_space_faults(plan, rack)):
-            subjects = dict.fromkeys([rack.name, *(device.name for devices, _ in faults for device in devices)])
-            held = sum(device.height_u for device in plan.devices_in[rack.name]) + len(rack.reserved_u)
-            fix = f"Move {held - rack.height_u}U to another rack." if held > rack.height_u else "Change `rack` or `u`."
+            devices = [device for culprits, _ in faults for device in culprits]
+            over = sum(device.height_u for device in plan.devices_in[rack.name]) + len(rack.reserved_u) - rack.height_u
+            fix = f"Move {over}U to another rack." if over > 0 else "Change `rack` or `u`."
             message = f"In {rack.name}, {listing((words for _, words in faults), most=4)}."
-            yield Finding("rack-space", Severity.ERROR, tuple(subjects), message, fix)
+            cause = len(faults[0][0]), devices[0].model, over > 0
+            causes.add(
+                "rack-space", cause, [rack.name, *(device.name for device in devices)], message, fix, max(0, over)
+            )
+    yield from causes
 
 
 def _space_faults(plan: Plan, rack: Rack) -> Iterator[tuple[tuple[Placed, ...], str]]:

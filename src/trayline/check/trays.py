@@ -7,10 +7,11 @@ from itertools import pairwise
 
 from trayline.check.causes import Causes
 from trayline.model.floorplan import Cargo, Tray
+from trayline.model.geometry import exceeds
 from trayline.model.loads import ON_TRAY_M, lies_on, tray_peaks
 from trayline.model.plan import Finding, Plan, Route, Severity
-from trayline.model.trays import DROP_M, JOIN_M, distance_to
-from trayline.model.words import number, point
+from trayline.model.trays import DROP_M, JOIN_M, TrayMap, distance_to
+from trayline.model.words import metres, number, point
 
 
 def routes_lie_on_trays(plan: Plan) -> Iterator[Finding]:
@@ -39,6 +40,20 @@ def _fault(plan: Plan, route: Route, cargo: Cargo, trays: dict[str, Tray]) -> st
         if cargo not in trays[name].carries:
             return f"takes {cargo} along tray {name}, which does not carry it"
     return None
+
+
+def tray_clash(plan: Plan) -> Iterator[Finding]:
+    """No tray in use runs through a rack. A riser may stand in one."""
+    used, causes = {name for route in plan.routes for name in route.trays}, Causes("rack")
+    tray_map = TrayMap([tray for tray in plan.trays if tray.name in used])
+    for rack in plan.racks:
+        for tray, height in tray_map.over(rack) if plan.devices_in[rack.name] else ():
+            if height >= 0 and exceeds(rack.height, height):
+                tall = f"the rack is {metres(rack.height)} tall"
+                message = f"Tray {tray.name} runs through {rack.name} at {metres(height)}; {tall}."
+                fix = f"Raise it by at least {metres(rack.height - height)}. Its height is in the floorplan's `units`."
+                causes.add("tray-clash", (height, rack.height), [rack.name], message, fix, at=[tray.name])
+    yield from causes
 
 
 def tray_fill(plan: Plan) -> Iterator[Finding]:

@@ -55,7 +55,7 @@ def _explain(plan: Plan, link: Link, gaps: Callable[[str, str, Cargo], list[Gap]
         tried = [each for each in choice.verdicts if each.outcome is Outcome.COMPATIBILITY]
         reasons = "; ".join(f"{each.media}: {each.reason}" for each in tried) or "no medium is allowed on them all"
         shared = f" and the {count(choice.links - 1, 'link')} sharing its cages" if choice.links > 1 else ""
-        fix = allow + "Add a part that fits in a file under `catalog:`, or use other ports."
+        fix = allow + "Add a part that fits under `catalog:` (or to `parts.only`, if that is set), or use other ports."
         message = f"No part serves {name}{shared}. {reasons[0].upper()}{reasons[1:]}."
         if any(each.outcome is Outcome.CHOSEN for each in choice.verdicts):
             message, fix = f"{name} has lost its cables.", "Undo the edit, or plan the design again."
@@ -63,8 +63,8 @@ def _explain(plan: Plan, link: Link, gaps: Callable[[str, str, Cargo], list[Gap]
 
 
 def _miss(name: str, best: Verdict, over: float, verdicts: tuple[Verdict, ...]) -> tuple[str, str]:
-    direct = any("`cabling: direct`" in verdict.reason for verdict in verdicts)
-    hint = " With `cabling: direct`, more media could serve it." if direct else ""
+    direct = any(each.media in (Media.FR, Media.LR) and "`cabling: direct`" in each.reason for each in verdicts)
+    hint = " With `cabling: direct`, duplex optics could serve it." if direct else ""
     if best.outcome is Outcome.LOSS:
         message = f"{name} is {number(over)} dB over budget on {best.media}: {best.reason}."
         return message, "Lower `loss_margin_db`, or add lower-loss parts in a file under `catalog:`." + hint

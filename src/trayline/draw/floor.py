@@ -1,12 +1,12 @@
 """The floor plan, in the floorplan's own metres."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from shapely import LineString, Point, Polygon, get_parts, intersects
 from shapely.geometry.base import BaseGeometry
 
-from trayline.draw.shapes import Line, RackSymbol, Run, Shape, Text, corners, span
+from trayline.draw.shapes import Line, RackSymbol, Run, Shape, Text, Window, corners, span
 from trayline.model.catalog import Kind
 from trayline.model.floorplan import Area, Rack, Tray, Use
 from trayline.model.plan import Plan
@@ -14,6 +14,7 @@ from trayline.model.words import number
 
 _NAME_M = 0.15
 _ROOM_NAME_M = 0.3
+_BORDER_M = 2.5
 
 
 def floor_plan(plan: Plan) -> list[Shape]:
@@ -32,6 +33,28 @@ def floor_plan(plan: Plan) -> list[Shape]:
     names = [_area_names(room, "room_names", _ROOM_NAME_M) for room in plan.rooms]
     names += [_area_names(area, "obstacles", _NAME_M) for area in plan.obstacles]
     return shapes + [_first_clear(list(places), taken) for places in names + list(map(_tray_names, plan.trays))]
+
+
+def windows(whole: Window, racks: Sequence[Rack], size: tuple[float, float]) -> list[Window]:
+    """Views no larger than `size` that between them show every one of `racks`: the whole plan, if it fits."""
+    if whole[2] - whole[0] <= size[0] and whole[3] - whole[1] <= size[1]:
+        return [whole]
+    groups: list[list[Rack]] = []
+
+    def spread(members: list[Rack]) -> Window:
+        xs, ys = [rack.x for rack in members], [rack.y for rack in members]
+        return min(xs), min(ys), max(xs), max(ys)
+
+    for rack in racks:
+        for members in groups:
+            left, bottom, right, top = spread([*members, rack])
+            if right - left <= size[0] - _BORDER_M and top - bottom <= size[1] - _BORDER_M:
+                members.append(rack)
+                break
+        else:
+            groups.append([rack])
+    centres = [((left + right) / 2, (bottom + top) / 2) for left, bottom, right, top in map(spread, groups)]
+    return [(x - size[0] / 2, y - size[1] / 2, x + size[0] / 2, y + size[1] / 2) for x, y in centres]
 
 
 def _rack(rack: Rack) -> RackSymbol:
@@ -92,6 +115,10 @@ def _tray_names(tray: Tray) -> Iterator[Text]:
                 x = start[0] + (end[0] - start[0]) * share - math.sin(angle) * away
                 y = start[1] + (end[1] - start[1]) * share + math.cos(angle) * away
                 yield Text("tray_names", (x, y), words, _NAME_M, _upright(math.degrees(angle)))
+    for gap in (0.7, 1.1, 1.5):  # hemmed in all along: across one of its ends
+        for (x, y, _), outwards in ((end, gap), (start, -gap)):
+            at = x + math.cos(angle) * outwards, y + math.sin(angle) * outwards
+            yield Text("tray_names", at, words, _NAME_M, _upright(math.degrees(angle) + 90))
 
 
 def _first_clear(places: list[Text], taken: list[BaseGeometry]) -> Text:

@@ -51,14 +51,15 @@ class RackSymbol:
 
 
 Shape = Line | Run | Text | RackSymbol
+Window = tuple[float, float, float, float]
+"""Least x and y, then greatest."""
 
 
 def box(layer: str, x: float, y: float, width: float, height: float, shade: float | None = None) -> Line:
     return Line(layer, ((x, y), (x + width, y), (x + width, y + height), (x, y + height)), True, shade)
 
 
-def extent(shapes: list[Shape]) -> tuple[float, float, float, float]:
-    """Least x and y, then greatest."""
+def extent(shapes: list[Shape]) -> Window:
     points: list[Point] = []
     for shape in shapes:
         if isinstance(shape, RackSymbol):

@@ -75,9 +75,7 @@ def _link(entry: LinkEntry, ends: list[tuple[str, Model, list[Port]]]) -> Wire:
         if given is None and len(common) != 1:
             message = f"the two ports have {'more than one' if common else 'no'} {key} in common"
             raise InputError(Problem(entry.where, message, f"add `{key}`" if common else "choose other ports"))
-    wish = Wish(
-        entry.gbps or speeds.pop(), entry.protocol or protocols.pop(), entry.media, entry.fiber, entry.structured
-    )
+    wish = Wish(entry.gbps or speeds.pop(), entry.protocol or protocols.pop(), entry.media, entry.fiber, entry.style)
     a, b = (terminal(device, able(model, ports, wish, entry.where)[0]) for device, model, ports in ends)
     if (a.device, a.cage) == (b.device, b.cage):
         raise InputError(Problem(entry.where, f"both ends are in cage {a.cage} of {a.device}", "correct `a` or `b`"))

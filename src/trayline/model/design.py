@@ -80,6 +80,14 @@ class Drawing:
     layers: dict[str, str]
 
 
+class Style(StrEnum):
+    """Of cabling. A link that is AUTO is direct, unless it shares a cage with a structured one."""
+
+    AUTO = "auto"
+    DIRECT = "direct"
+    STRUCTURED = "structured"
+
+
 @dataclass(frozen=True)
 class Wish:
     """What a link must carry, and what it may be made of."""
@@ -88,7 +96,11 @@ class Wish:
     protocol: Protocol
     media: tuple[Media, ...]
     fiber: Grade
-    structured: bool
+    style: Style
+
+    @property
+    def structured(self) -> bool:
+        return self.style is Style.STRUCTURED
 
 
 @dataclass(frozen=True)
@@ -162,7 +174,7 @@ class LinkEntry:
     protocol: Protocol | None
     media: tuple[Media, ...]
     fiber: Grade
-    structured: bool
+    style: Style
     fabric: str
     where: Where
 

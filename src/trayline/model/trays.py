@@ -46,6 +46,11 @@ class TrayMap:
         """Each stretch that a rack reaches, with the point where its cables come off: the nearest to its centre."""
         return [(index, self._drop(rack, index)) for index in self._near(Polygon(rack.footprint), DROP_M)]
 
+    def over(self, rack: Rack) -> list[tuple[Tray, float]]:
+        """Each stretch other than a riser that crosses a rack's footprint, as its tray and its height there."""
+        crossing = sorted(self._tree.query(Polygon(rack.footprint), predicate="crosses"))
+        return [(self.stretches[index].tray, self._drop(rack, index)[2]) for index in crossing]
+
     def nearest(self, rack: Rack) -> tuple[Tray, float, tuple[float, float]]:
         """The tray nearest to a rack's footprint in plan, how far away it is, and where."""
         footprint = Polygon(rack.footprint)

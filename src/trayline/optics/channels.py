@@ -83,6 +83,8 @@ class Patching:
             hops = self._follow((link.a.device, link.a.cage, start, False))
             if (hops[-1].far.device, hops[-1].far.cage, hops[-1].far.socket) != (link.b.device, link.b.cage, socket):
                 raise Broken("the cables lead to another port")
+            if (hops[0].near.port, hops[-1].far.port) != (link.a.port, link.b.port):
+                raise Broken("a cable is marked for another port")
             found.append(Channel(modules[0], hops, modules[1]))
         return found
 
@@ -96,6 +98,10 @@ class Patching:
             if fiber is None:
                 raise Broken(f"{cable.part} is not a cord or a trunk")
             far = next(end for end in cable.ends if end.leg == near.leg and end.side != near.side)
+            if not 1 <= near.leg <= fiber.legs:
+                raise Broken(f"{fiber.id} has no leg {near.leg}")
+            if any(self._plan.device[end.device].role is Role.PANEL and end.port != end.cage for end in (near, far)):
+                raise Broken("a cable is marked for another port")
             if self._plan.device[far.device].role is not Role.PANEL:
                 return (*hops, Hop(cable, fiber, near, far, None))
             if (far.device, far.cage) not in self._adapters:

@@ -1,17 +1,28 @@
 """The racks while they are being filled."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from copy import copy
 
 from trayline.model.design import Device, Role
-from trayline.model.errors import Problem, stop_on
+from trayline.model.errors import InputError, Problem, Where, stop_on
 from trayline.model.floorplan import Rack, Use
 from trayline.model.plan import Placed
 from trayline.model.words import count, number
 from trayline.place.needs import Need
 
+Distance = Callable[[str, str], float]
+"""Roughly how long a cable between two racks is."""
+
 _NOISE = 1e-6
+
+
+class TooFewRacks(InputError):
+    """So many `more` racks `like` one of the hall's would hold the devices of this `kind` that are left over."""
+
+    def __init__(self, where: Where, message: str, kind: str, more: int, like: Rack) -> None:
+        super().__init__(Problem(where, f"too few racks: {message}", f"add {count(more, 'rack')}"))
+        self.kind, self.more, self.like = kind, more, like
 
 
 class Space:
@@ -78,9 +89,9 @@ class Space:
 
 
 class Hall:
-    def __init__(self, racks: Sequence[Rack], wanted: dict[str, Need]) -> None:
+    def __init__(self, racks: Sequence[Rack], wanted: dict[str, Need], distance: Distance) -> None:
         self.spaces = {rack.name: Space(rack) for rack in racks if rack.use is not Use.BLOCKED}
-        self.wanted = wanted
+        self.wanted, self.distance = wanted, distance
         self.rack_of: dict[str, str] = {}
         self.kept_for: dict[str, tuple[str, int]] = {}
         """Racks left empty among a pod's servers, with that fabric and pod."""

@@ -14,6 +14,21 @@ _TRUNK_CORDS_PER_LINK = 1.2
 
 
 @dataclass(frozen=True)
+class Allowance:
+    """What is set aside for modules, cables and panels, each as a multiple of the usual."""
+
+    watts: float = 1.0
+    cords: float = 1.0
+    panels: float = 1.0
+
+    def grown(self, broken_rules: set[str]) -> "Allowance":
+        """Three steps take `cords` past 10, which is a DAC where a cord was allowed for."""
+        cords = self.cords * 2.2 if "rack-cables" in broken_rules else self.cords
+        panels = self.panels * 1.5 if broken_rules & {"rack-space", "rack-weight"} else self.panels
+        return Allowance(self.watts, cords, panels)
+
+
+@dataclass(frozen=True)
 class Need:
     units: int
     watts: float
@@ -22,7 +37,7 @@ class Need:
     panel_units: float
 
 
-def needs(netlist: Netlist, catalog: Catalog, allowance: float) -> dict[str, Need]:
+def needs(netlist: Netlist, catalog: Catalog, allowance: Allowance) -> dict[str, Need]:
     """By device. Each cage in use is allowed the hungriest module that it takes."""
     model_of = {device.name: catalog.models[device.model] for device in netlist.devices}
     panel = next((model for model in catalog.models.values() if model.slots), None)
@@ -44,12 +59,12 @@ def needs(netlist: Netlist, catalog: Catalog, allowance: float) -> dict[str, Nee
 
     found = {}
     for name, model in model_of.items():
-        panels = allowance * trunked[name] * _PANEL_PORTS_PER_LINK / len(panel.cages) if panel else 0.0
+        panels = allowance.panels * trunked[name] * _PANEL_PORTS_PER_LINK / len(panel.cages) if panel else 0.0
         found[name] = Need(
             units=model.height_u,
-            watts=model.watts + min(1, allowance) * sum(watts[name].values()),
+            watts=model.watts + allowance.watts * sum(watts[name].values()),
             weight_kg=model.weight_kg + (panels * panel.weight_kg if panel else 0),
-            cords=allowance * (cords[name] + trunked[name] * _TRUNK_CORDS_PER_LINK),
+            cords=allowance.cords * (cords[name] + trunked[name] * _TRUNK_CORDS_PER_LINK),
             panel_units=panels * panel.height_u if panel else 0.0,
         )
     return found

@@ -9,7 +9,9 @@ from trayline.model.design import Device, Role, ServerGroup
 from trayline.model.errors import InputError, Problem
 from trayline.model.floorplan import Use
 from trayline.model.words import count
-from trayline.place.hall import Hall, Space
+from trayline.place.hall import Hall, Space, TooFewRacks
+
+_NEAR_M = 30.0
 
 
 class Packing(Enum):
@@ -104,11 +106,12 @@ class _Filler:
         return most
 
     def _gaps(self, leaves: list[Device], racks: int) -> int:
-        """None for a pod that fills one rack, or where the room has network racks of its own."""
+        """None for a pod that fills one rack, or that has network racks near it in its room."""
         if self._packing not in (Packing.ROWS, Packing.GAPS) or not leaves or racks < 2 or self._group.racks:
             return 0
         rack = self._spaces[min(self._at, len(self._spaces) - 1)].rack
-        if any(each.rack.use is Use.NETWORK and each.rack.room == rack.room for each in self._hall.spaces.values()):
+        network = [each.rack for each in self._hall.spaces.values() if each.rack.use is Use.NETWORK]
+        if any(each.room == rack.room and self._hall.distance(rack.name, each.name) < _NEAR_M for each in network):
             return 0
         taken, _ = Space(rack).trial(leaves, self._hall.wanted)
         return math.ceil(len(leaves) / taken) if taken else 0
@@ -128,8 +131,11 @@ class _Filler:
         left = sum(server.name not in self._hall.rack_of for server in servers)
         total, more = len(self._group.servers), math.ceil(left / per_rack)
         message = (
-            f"too few racks: the {count(len(self._spaces), 'rack')} open to this group hold {total - left:,} of its "
+            f"the {count(len(self._spaces), 'rack')} open to this group hold {total - left:,} of its "
             f"{count(total, 'server')}, at up to {per_rack} each; {left:,} are left over"
         )
-        fix = f"add {count(more, 'rack')} for servers, or lower `count` to {total - left}"
-        return InputError(Problem(self._group.where, message, fix))
+        if self._group.racks:
+            fix = f"list {count(more, 'more rack')} under `racks`"
+            return InputError(Problem(self._group.where, f"too few racks: {message}", fix))
+        best = max(self._spaces, key=lambda space: Space(space.rack).trial(servers[:per_rack], self._hall.wanted)[0])
+        return TooFewRacks(self._group.where, message, "servers", more, best.rack)

@@ -2,17 +2,14 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from trayline.model.design import Device, Role
 from trayline.model.errors import InputError, Problem
 from trayline.model.floorplan import Use
 from trayline.model.netlist import Net
-from trayline.model.words import count, listing, number
-from trayline.place.hall import Hall, Space
-
-Distance = Callable[[str, str], float]
-"""Roughly how long a cable between two racks is."""
+from trayline.model.words import listing, number
+from trayline.place.hall import Hall, Space, TooFewRacks
 
 # How many metres a link may grow to keep a switch out of a rack that is meant for something else.
 _NOT_A_NETWORK_RACK_M = 10.0
@@ -20,7 +17,7 @@ _AMONG_SERVERS_M = 15.0
 _AMONG_OTHER_SWITCHES_M = 5.0
 
 
-def place_switches(hall: Hall, devices: Sequence[Device], nets: Sequence[Net], distance: Distance) -> None:
+def place_switches(hall: Hall, devices: Sequence[Device], nets: Sequence[Net]) -> None:
     peers: dict[str, list[str]] = defaultdict(list)
     for net in nets:
         peers[net.a.device].append(net.b.device)
@@ -36,7 +33,7 @@ def place_switches(hall: Hall, devices: Sequence[Device], nets: Sequence[Net], d
     for batch in batches.values():
         placed = [peer for device in batch for peer in peers[device.name] if peer in hall.rack_of]
         racks = Counter(hall.rack_of[peer] for peer in [peer for peer in placed if peer in servers] or placed)
-        ranked = _ranked(hall, batch[0], racks, distance)
+        ranked = _ranked(hall, batch[0], racks)
         if batch[0].name in trunked and batch[0].role is Role.SPINE:  # a link within a rack would take no trunk
             ranked.sort(key=lambda space: space.rack.name in racks)
         left += _spread(hall, batch, ranked)
@@ -44,12 +41,12 @@ def place_switches(hall: Hall, devices: Sequence[Device], nets: Sequence[Net], d
         raise _too_few_racks(hall, left)
 
 
-def _ranked(hall: Hall, switch: Device, peers: Counter[str], distance: Distance) -> list[Space]:
+def _ranked(hall: Hall, switch: Device, peers: Counter[str]) -> list[Space]:
     pod, links = (switch.fabric, switch.pod), peers.total() or 1
 
     def cost(space: Space) -> float:
         name = space.rack.name
-        mean = sum(many * distance(rack, name) for rack, many in peers.items()) / links
+        mean = sum(many * hall.distance(rack, name) for rack, many in peers.items()) / links
         if peers.keys() == {name} or hall.kept_for.get(name) == pod:
             return round(mean, 3)
         others = any(each.role is not Role.SERVER and (each.fabric, each.pod) != pod for each, _ in space.devices)
@@ -78,15 +75,20 @@ def _spread(hall: Hall, batch: list[Device], ranked: list[Space]) -> list[Device
 
 
 def _too_few_racks(hall: Hall, left: list[Device]) -> InputError:
-    trials = [Space(space.rack).trial(left, hall.wanted) for space in hall.spaces.values()]
-    most, limit = max(trials, key=lambda trial: trial[0], default=(0, "space"))
+    first = left[0]
+    if first.u:
+        tallest = max((space.rack.height_u for space in hall.spaces.values()), default=0)
+        message = f"no rack has room for {first.name} at U{first.u}; the tallest has {tallest} units"
+        return InputError(Problem(first.where, message, "change or remove its `u`"))
     wanted = [hall.wanted[device.name] for device in left]
     message = (
-        f"too few racks: there is no room for {listing(device.name for device in left)}, which need "
+        f"there is no room for {listing(device.name for device in left)}; with modules and panels that is "
         f"{math.ceil(sum(need.units + need.panel_units for need in wanted))}U, "
         f"{number(sum(need.watts for need in wanted) / 1000, 1)} kW and "
-        f"{sum(need.weight_kg for need in wanted):,.0f} kg with their modules and panels"
+        f"{sum(need.weight_kg for need in wanted):,.0f} kg"
     )
-    if not most:
-        return InputError(Problem(left[0].where, message, f"raise a rack's limit: even empty, it runs out of {limit}"))
-    return InputError(Problem(left[0].where, message, f"add {count(math.ceil(len(left) / most), 'rack')} for switches"))
+    trials = [(*Space(space.rack).trial(left, hall.wanted), space.rack) for space in hall.spaces.values()]
+    most, limit, rack = max(trials, key=lambda trial: trial[0], default=(0, "space", None))
+    if not most or rack is None:
+        return InputError(Problem(first.where, message, f"raise a rack's limit: even empty, it runs out of {limit}"))
+    return TooFewRacks(first.where, message, "switches", math.ceil(len(left) / most), rack)

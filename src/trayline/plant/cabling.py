@@ -8,7 +8,7 @@ from trayline.model.floorplan import Rack
 from trayline.model.lengths import Measure
 from trayline.model.netlist import Net, Terminal
 from trayline.model.plan import End, Fitted, Placed, Route
-from trayline.plant.choose import Decision
+from trayline.plant.choose import Decision, Run
 from trayline.plant.groups import Group
 from trayline.plant.kits import Kit, Trunking
 from trayline.plant.options import Optical, Whole
@@ -51,6 +51,8 @@ class _Strand:
     ends: tuple[End, End]
     backwards: bool
     kit: Kit
+    width: int
+    """How many channels its link has."""
 
 
 class Cabling:
@@ -71,6 +73,14 @@ class Cabling:
                 self._optical(group, decision.offer.modules, decision.offer.option.kit)
         self._trunks(tape.rules.spare_fibers)
 
+    def trunked_runs(self) -> dict[str, Run]:
+        """By link: what its cord, trunk and cord need."""
+        return {
+            name: tuple(max(draft.measure.needed_m for draft in step) for step in zip(*link.channels, strict=True))
+            for name, link in self.links.items()
+            if len(link.channels[0]) > 1
+        }
+
     def _add(self, part: Assembly | Fiber, fabric: str, ends: Sequence[End]) -> Draft:
         measured = self._tape.cable(part, ends)
         assert measured is not None, "a medium was chosen that has no route"
@@ -89,25 +99,25 @@ class Cabling:
             self.links[net.id] = Carried(near.media, (near, far))
             for here, there in zip(near.sockets_for(*link.a[1:]), far.sockets_for(*link.b[1:]), strict=True):
                 if link.trunked:
-                    self._wait(net, _plug(net.a, here), _plug(net.b, there), kit)
+                    self._wait(net, _plug(net.a, here), _plug(net.b, there), kit, near.sockets // net.a.shares)
                 else:
                     ends = _plug(net.a, here), End("b", 1, net.b.device, net.b.port, net.b.cage, there)
                     self.links[net.id].channels.append([self._add(kit.cord, net.fabric, ends)])
 
-    def _wait(self, net: Net, a: End, b: End, kit: Kit) -> None:
+    def _wait(self, net: Net, a: End, b: End, kit: Kit, width: int) -> None:
         assert kit.trunking
         sites = self._tape.sites(a.device, a.cage), self._tape.sites(b.device, b.cage)
         places = [(self._rack_order[site.rack.name], site.face) for site in sites]
         backwards = places[0] > places[1]
-        key = (net.fabric, kit.trunking.sizes[0].id, kit.trunking.plate.id, *sorted(places))
-        self._waiting.setdefault(key, []).append(_Strand(net, (b, a) if backwards else (a, b), backwards, kit))
+        key = (net.fabric, kit.trunking.sizes[0].id, kit.trunking.plate.id, *sorted(places), width)
+        self._waiting.setdefault(key, []).append(_Strand(net, (b, a) if backwards else (a, b), backwards, kit, width))
 
     def _trunks(self, spare: float) -> None:
         for key in sorted(self._waiting):
             strands = sorted(self._waiting[key], key=lambda strand: (len(strand.net.id), strand.net.id))
             trunking, first = strands[0].kit.trunking, strands[0]
             assert trunking
-            for part, carried in share_out(len(strands), spare, trunking):
+            for part, carried in share_out(len(strands), first.width, spare, trunking):
                 self._trunk(part, trunking, first, strands[:carried])
                 strands = strands[carried:]
 

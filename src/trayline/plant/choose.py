@@ -50,7 +50,8 @@ class Chooser:
         self._options: dict[Shape, dict[Media, list[Option] | str]] = {}
         self._decisions: dict[object, Decision] = {}
 
-    def decide(self, group: Group, runs: tuple[Run, ...]) -> Decision:
+    def decide(self, group: Group, runs: tuple[Run, ...], unfit: tuple[Verdict, ...] = ()) -> Decision:
+        """`unfit` holds media that are already ruled out, for a larger group that this one is part of."""
         shape = group.shape
         if (by_media := self._options.get(shape)) is None:
             by_media = {media: options(shape, media, self._catalog, self._kits) for media in Media}
@@ -63,10 +64,18 @@ class Chooser:
             if isinstance(option, Whole)
         }
         runs = tuple(run and tuple(map(self._rounded, run)) for run in runs)
-        key = (id(by_media), runs, *wholes.values())
+        key = (id(by_media), runs, unfit, *wholes.values())
         if key not in self._decisions:
-            self._decisions[key] = _best([self._medium(shape, *each, runs, wholes) for each in by_media.items()])
+            left = by_media | {verdict.media: verdict.reason for verdict in unfit}
+            self._decisions[key] = _best([self._medium(shape, *each, runs, wholes) for each in left.items()])
         return self._decisions[key]
+
+    def serves(self, group: Group, runs: tuple[Run, ...], made: Decision) -> bool:
+        """Whether the very parts of a decision still work at other lengths."""
+        if made.offer is None or isinstance(made.offer.option, Whole):
+            return True
+        same = Optical(tuple((module,) for module in made.offer.modules), made.offer.option.kit)
+        return isinstance(_optical(group.shape, same, runs, self._rules), Offer)
 
     def _rounded(self, needed: float) -> float:
         """Up to the next length in which any fibre is sold. That changes no order, and makes many groups alike."""
@@ -175,7 +184,7 @@ def _miss(module: Module, budgets: list[Budget], rules: Rules) -> Verdict | None
     worst = max(budgets, key=lambda budget: budget.length_m - budget.reach_m)
     if worst.too_long:
         reason = (
-            f"the fibre is {metres(worst.length_m)} as ordered, "
+            f"the fibre would be {metres(worst.length_m)} as ordered, "
             f"and {module.id} reaches {metres(worst.reach_m)} on {worst.grade}"
         )
         return Verdict(module.media, Outcome.REACH, reason, actual=worst.length_m, limit=worst.reach_m)

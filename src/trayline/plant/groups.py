@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from networkx.utils import UnionFind
 
 from trayline.model.catalog import Cage, Form
-from trayline.model.design import Wish
+from trayline.model.design import Style, Wish
 from trayline.model.netlist import Net
 
 CageName = tuple[str, str]
@@ -40,7 +40,7 @@ class Group:
 
 
 def groups(nets: Sequence[Net], cage: dict[str, dict[str, Cage]], rack: dict[str, str]) -> list[Group]:
-    """`cage` and `rack` are by device. In a structured group, every link that leaves its rack takes a trunk."""
+    """`cage` and `rack` are by device. One structured link gives a trunk to all in its group that may take one."""
     joined: UnionFind[CageName] = UnionFind()
     for net in nets:
         joined.union((net.a.device, net.a.cage), (net.b.device, net.b.cage))
@@ -57,7 +57,7 @@ def groups(nets: Sequence[Net], cage: dict[str, dict[str, Cage]], rack: dict[str
                 (index[net.a.device, net.a.cage], net.a.share, net.a.shares),
                 (index[net.b.device, net.b.cage], net.b.share, net.b.shares),
                 net.wish,
-                structured and rack[net.a.device] != rack[net.b.device],
+                structured and net.wish.style is not Style.DIRECT and rack[net.a.device] != rack[net.b.device],
             )
             for net in group
         )

@@ -4,6 +4,7 @@ Every cord and trunk is type B; cords are unpinned and trunks pinned. Flat ferru
 reversals in all. Angled ones meet only in type A adapters, which leaves three.
 """
 
+import math
 from dataclasses import dataclass
 from itertools import groupby
 
@@ -23,11 +24,8 @@ class Trunking:
 
     def price_per_leg(self, length_m: float) -> float | None:
         """With its share of a plate and a panel at each end."""
-        trunk = self.sizes[-1].price_at(length_m)
-        if trunk is None or self.plate.price is None or self.panel.price is None:
-            return None
-        housing = self.plate.price / self.plate.ports + self.panel.price / self.ports_per_panel
-        return trunk / self.sizes[-1].legs + 2 * housing
+        trunk, housing = self.sizes[-1].price_at(length_m), _price_per_port((self.plate, self.panel))
+        return None if trunk is None or math.isinf(housing) else trunk / self.sizes[-1].legs + 2 * housing
 
 
 @dataclass(frozen=True)
@@ -61,7 +59,7 @@ class Kits:
         ]
         if not housings:
             return f"the catalog has no panel with a type {keys} {optic.connector} plate"
-        plate, panel = housings[0]
+        plate, panel = min(housings, key=_price_per_port)
         trunks = [each for each in self._fibers(Kind.TRUNK, optic, least) if each.legs <= panel.slots * plate.ports]
         makes = [tuple(sizes) for _, sizes in groupby(trunks, key=lambda trunk: trunk.id.rpartition("-")[0])]
         trunkings = [
@@ -81,3 +79,11 @@ class Kits:
             and fiber.grade >= least
             and fiber.fibers // fiber.legs >= 2 * optic.pairs
         ]
+
+
+def _price_per_port(housing: tuple[Plate, Model]) -> float:
+    """An unknown price loses to every known one."""
+    plate, panel = housing
+    if plate.price is None or panel.price is None:
+        return math.inf
+    return (plate.price + panel.price / panel.slots) / plate.ports

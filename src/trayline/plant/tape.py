@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from trayline.model.catalog import CablePart
 from trayline.model.design import Rules
 from trayline.model.floorplan import Cargo
-from trayline.model.lengths import Measure, Site, Sites, allow, lay, legs_of, measure, path_length
+from trayline.model.lengths import Measure, Site, Sites, Terms, allow, lay, legs_of, measure
 from trayline.model.netlist import Net, Terminal
 from trayline.model.plan import End, Route, Ways
 from trayline.plant.choose import Run
@@ -37,16 +37,30 @@ class Tape:
         measured = self.cable(option.part, whole_ends(group, option))
         return measured and measured[1].needed_m
 
-    def run(self, net: Net, trunked: bool) -> Run:
-        """Before the panels have their places, a trunked link is known only to be longer than its trays."""
+    def direct(self, net: Net) -> Run:
+        found = self._fiber_way(net)
+        return found and (self._needed(lay(*found)),)
+
+    def through_panels(self, net: Net, hopeful: bool) -> Run:
+        """Before the panels have their places: the least that the cables can need, or else what they are likely to."""
+        if (found := self._fiber_way(net)) is None:
+            return None
+        a, b, way = found
+        between = sum(length for term, length in lay(a, b, way).items() if not term.endswith(("vertical", "across")))
+        if hopeful:  # the trunk may leave by the other manager, which is at most a rack's width nearer
+            lengths = [a.across, max(0.0, between - a.rack.width - b.rack.width), b.across]
+        else:  # each panel at the top of its rack, and on the far side
+            cords = [end.across + abs(end.rack.height - end.z) + 1.5 * end.rack.width for end in (a, b)]
+            lengths = [cords[0], between + a.rack.width + b.rack.width, cords[1]]
+        return tuple(self._needed({"estimate": length}) for length in lengths)
+
+    def _fiber_way(self, net: Net) -> tuple[Site, Site, Route | None] | None:
         a, b = self.sites(net.a.device, net.a.cage), self.sites(net.b.device, net.b.cage)
         key = a.rack.name, a.face, b.rack.name, b.face, Cargo.FIBER
-        if key not in self._ways:
-            return None
-        way = self._ways[key]
-        if trunked:
-            return 0.0, round(path_length(way.points), 3) if way else 0.0, 0.0
-        return (allow(lay(a, b, way), Cargo.FIBER, self.rules).needed_m,)
+        return (a, b, self._ways[key]) if key in self._ways else None
+
+    def _needed(self, terms: Terms) -> float:
+        return allow(terms, Cargo.FIBER, self.rules).needed_m
 
 
 def whole_ends(group: Group, option: Whole) -> list[End]:

@@ -76,7 +76,15 @@ def _merge(documents: Sequence[Document]) -> Document:
                 name = known.get(plain(typed), typed)
                 base = earlier.pop(name, None)
                 if isinstance(base, dict) and isinstance(entry, dict | None):
-                    entry = {plain(key): value for key, value in [*base.items(), *(entry or {}).items()]}
+                    entry = _overlay(base, entry or {})
                 later[name] = entry
             data[section] = later | earlier
     return Document(data, places, problems=problems)
+
+
+def _overlay(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
+    """A bare list of lengths keeps the part numbers that those lengths had."""
+    old, new = ({plain(key): value for key, value in entry.items()} for entry in (base, changes))
+    if isinstance(old.get("lengths"), dict) and isinstance(new.get("lengths"), list):
+        new["lengths"] = {str(length): old["lengths"].get(str(length), "") for length in new["lengths"]}
+    return old | new

@@ -10,6 +10,8 @@ from trayline.model.floorplan import Face
 from trayline.read import values as v
 from trayline.read.schema import Schema
 
+GENERIC = "generic"
+
 
 def _form(value: Any) -> Form:
     found = re.fullmatch(r"(?:(finned|flat) )?(\S+) ([1-9]\d?) ?x ?([1-9]\d{0,3})g", v.text(value).casefold())
@@ -40,7 +42,7 @@ _PortPattern = Annotated[str, BeforeValidator(v.pattern("cage", cage=1, cage0=0,
 
 
 class PartKeys(Schema):
-    manufacturer: v.Text = "generic"
+    manufacturer: v.Text = GENERIC
     mpn: v.Text = ""
     description: v.Text = ""
     source: v.Text = ""

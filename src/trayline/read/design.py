@@ -189,9 +189,9 @@ class _Resolver:
 
         def wish(tier: keys.TierKeys | None) -> Wish:
             tier = tier or keys.TierKeys()
-            structured = (tier.cabling or given.cabling) == "structured"
+            style = tier.cabling or given.cabling
             media = tuple(tier.media or given.media)
-            return Wish(tier.speed or given.speed, given.protocol, media, given.fiber, structured)
+            return Wish(tier.speed or given.speed, given.protocol, media, given.fiber, style)
 
         self._grade(given, self._where("fabrics", name, "fiber"))
         where = self._where("fabrics", name, "servers")
@@ -232,7 +232,7 @@ class _Resolver:
             protocol=given.protocol,
             media=tuple(given.media),
             fiber=given.fiber,
-            structured=given.cabling == "structured",
+            style=given.cabling,
             fabric=given.fabric,
             where=self._where("links", index),
         )

@@ -6,7 +6,7 @@ from typing import Annotated, Any, ClassVar
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from trayline.model.catalog import Grade, Media
-from trayline.model.design import LAYERS, LabelOrder, Role, Rules
+from trayline.model.design import LAYERS, LabelOrder, Role, Rules, Style
 from trayline.read import values as v
 from trayline.read.schema import Schema
 
@@ -36,7 +36,7 @@ def _link_list(value: Any) -> Any:
     return value
 
 
-_Cabling = Annotated[str, v.one_of(("auto", "direct", "structured"))]
+_Cabling = Annotated[Style, v.word_of(Style)]
 _Multimode = Annotated[Grade, v.one_of(grade for grade in Grade if grade.multimode)]
 
 
@@ -82,7 +82,7 @@ class FabricKeys(Schema):
     servers_per_leaf: v.Count | None = None
     media: v.Some[v.MediaWord] = list(Media)
     fiber: _Multimode = Grade.OM4
-    cabling: _Cabling = "auto"
+    cabling: _Cabling = Style.AUTO
     polarity: Annotated[str, v.one_of("ABC"), _built("B")] = "B"
     downlinks: TierKeys | None = None
     uplinks: TierKeys | None = None
@@ -103,7 +103,7 @@ class LinkKeys(Schema):
     protocol: v.ProtocolWord | None = None
     media: v.Some[v.MediaWord] = list(Media)
     fiber: _Multimode = Grade.OM4
-    cabling: _Cabling = "auto"
+    cabling: _Cabling = Style.AUTO
     fabric: v.Name = "links"
 
 

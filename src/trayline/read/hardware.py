@@ -95,7 +95,7 @@ def panel(name: str, given: keys.PanelKeys) -> Model:
         height = mm(given.height_u * UNIT_M / 2)
         cages.append(Cage(f"{index + 1:02}", Form("panel", None, 0, 0), (), None, Face.REAR, offset, height))
     return Model(
-        **_part(name, given),
+        **_part(name, given, f"Fibre panel, {given.height_u}U, {given.slots} slots for adapter plates"),
         height_u=given.height_u,
         weight_kg=given.weight_kg,
         watts=0.0,
@@ -106,7 +106,8 @@ def panel(name: str, given: keys.PanelKeys) -> Model:
 
 
 def plate(name: str, given: keys.PlateKeys) -> Plate:
-    return Plate(**_part(name, given), ports=given.ports, connector=given.connector, keys=given.type)
+    words = f"Adapter plate, {given.ports} x {given.connector}, type {given.type}"
+    return Plate(**_part(name, given, words), ports=given.ports, connector=given.connector, keys=given.type)
 
 
 def module(name: str, given: keys.ModuleKeys) -> Module:
@@ -120,7 +121,7 @@ def module(name: str, given: keys.ModuleKeys) -> Module:
     if (light := given.sockets * given.lanes * given.lane_gbps) != given.form.lanes * given.form.lane_gbps:
         raise Invalid(f"its light carries {light}G, unlike its {given.form}", "correct `sockets`, `lanes` or `form`")
     return Module(
-        **_part(name, given),
+        **_part(name, given, f"{given.media} module, {given.form}, {given.sockets} x {given.connector} {given.polish}"),
         media=given.media,
         form=given.form,
         protocols=tuple(given.protocols),
@@ -161,7 +162,7 @@ def trunks(name: str, given: keys.TrunkKeys) -> list[Fiber]:
         if odd:
             raise Invalid(f"{fibers} fibres do not make legs of {given.leg_fibers}", "correct `sizes` or `leg_fibers`")
         sized = given.model_copy(
-            update={"mpn": (given.mpn or name + "-{fibers}F-{m}M").replace("{fibers}", str(fibers))}
+            update={"mpn": (given.mpn or _code(name, given, "-{fibers}F-{m}M")).replace("{fibers}", str(fibers))}
         )
         leg = _fiber(f"{name}-{fibers}f", sized, Kind.TRUNK, given.leg_fibers, size)
         price = None if leg.price is None else leg.price * legs
@@ -205,15 +206,20 @@ def label_stock(name: str, given: keys.LabelStockKeys) -> LabelStock:
     return LabelStock(name, *pairs)
 
 
-def _part(name: str, given: keys.PartKeys) -> dict[str, Any]:
+def _part(name: str, given: keys.PartKeys, description: str = "") -> dict[str, Any]:
     common = {key: getattr(given, key) for key in keys.PartKeys.model_fields}
-    return common | {"id": name, "mpn": given.mpn or name}
+    return common | {"id": name, "mpn": given.mpn or name, "description": given.description or description}
 
 
 def _cable(name: str, given: keys.CableKeys, made_to_order: bool) -> dict[str, Any]:
     if not given.lengths and not made_to_order:
         raise Invalid("it has no lengths", "add `lengths: [1, 2, 3]`")
-    mpn = given.mpn or name + "-{m}M"
+    mpn = given.mpn or _code(name, given, "-{m}M")
     stock = tuple(Stock(mm(m), own or mpn.replace("{m}", number(m))) for m, own in sorted(given.lengths.items()))
     sold = {"mpn": mpn, "stock": stock, "made_to_order": made_to_order, "price_per_m": given.price_per_m}
     return _part(name, given) | sold
+
+
+def _code(name: str, given: keys.PartKeys, sizes: str) -> str:
+    """What stands in for a missing part number. Under a real maker's name it must not look like one of theirs."""
+    return name + sizes if given.manufacturer == keys.GENERIC else name

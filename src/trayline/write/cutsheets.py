@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from itertools import accumulate, chain
 
 from trayline.draw.elevation import elevation
-from trayline.draw.floor import floor_plan
+from trayline.draw.floor import floor_plan, windows
+from trayline.draw.shapes import extent
 from trayline.model.bill import describe
 from trayline.model.floorplan import Rack
 from trayline.model.plan import Plan
 from trayline.model.summary import summary
-from trayline.model.words import count, listing, metres, number
+from trayline.model.words import count, listing, metres, number, point
 from trayline.write.flow import MARGIN, TICK, Flow
 from trayline.write.fonts import width
 from trayline.write.pdf import Page, Pdf
@@ -19,13 +20,15 @@ from trayline.write.schedule import STAMP, Job, Landing, Pull, title
 
 _LETTER, _A4 = (792.0, 612.0), (841.89, 595.28)
 _ELEVATION_WIDTH = 200.0
+_LEAST_FLOOR_SCALE = 28.0
+"""In points to the metre."""
 _CABLE_HEADS = (TICK, "Cable", "U", "Device", "Port", "Module", "To rack", "U", "Device", "Port", "Type", "m", "Way")
 _READING = (
     "Each rack has a page with its elevation and kit, then a list of every cable that ends there, from the top of the "
     "rack down. A cable between two racks is listed under both; one within a rack is listed once.",
     "U is a device's lowest unit, counted from the floor; F and R say whether its ports face the rack's front or rear. "
     "The module goes into the cage first. The two ports of a twin-port cage share one module. After a server's "
-    "port, [4/2] means cage 4, second socket.",
+    "port, [4/2] means cage 4, second socket. #1 and #2 are the two sockets of a port that takes two cords.",
     "A trunk lands on the back of its panels: leg 1 on the first port of the range at both ends, and so on in order. "
     "A splitter's legs are numbered after the point: .1 is the leg of the head's first port.",
     "Way lists the trays in order from this rack. Bayed means straight through the open sides of the racks. Take each "
@@ -44,7 +47,7 @@ def files(job: Job) -> dict[str, bytes]:
     kits = _kits(plan)
     racks = [rack for rack in plan.racks if plan.devices_in[rack.name]]
     sheets = {rack.name: _rack(pdf, plan, rack, kits[rack.name], by_rack[rack.name]) for rack in racks}
-    floor = _floor(pdf, plan)
+    floor = _floor(pdf, plan, racks)
     cover = _cover(pdf, plan, sheets, 0)
     cover = _cover(pdf, plan, sheets, len(cover) + len(floor))
     pages = [*cover, *floor, *(page for sheet in sheets.values() for page in sheet)]
@@ -89,14 +92,21 @@ def _cover(pdf: Pdf, plan: Plan, sheets: dict[str, list[Page]], front_pages: int
     return flow.pages
 
 
-def _floor(pdf: Pdf, plan: Plan) -> list[Page]:
-    flow = Flow(pdf, "Floor plan")
+def _floor(pdf: Pdf, plan: Plan, racks: Sequence[Rack]) -> list[Page]:
+    """On one page if its names can be read there, and otherwise in parts that show every rack in use."""
+    flow, shapes = Flow(pdf, "Floor plan"), floor_plan(plan)
     room = flow.right - flow.left, flow.top - flow.bottom - 20
-    scale = plot(flow.page, floor_plan(plan), (flow.left, flow.top), room)
-    bar = max(step * 10**power for power in range(-2, 9) for step in (1, 2, 5) if step * 10**power * scale <= 100)
-    flow.page.band(flow.left, flow.bottom + 3, bar * scale, 3, 0)
-    note = "North is up. A double line marks a rack's front; heavy lines are cables. layout.dxf has it at full size."
-    flow.page.text(flow.left + bar * scale + 6, flow.bottom + 1, f"{metres(bar)}.  {note}", 9)
+    parts = windows(extent(shapes), racks, (room[0] / _LEAST_FLOOR_SCALE, room[1] / _LEAST_FLOOR_SCALE))
+    for index, window in enumerate(parts):
+        if index:
+            flow.new_page()
+        if len(parts) > 1:
+            flow.page.heading += f", part {index + 1} of {len(parts)}: from {point(window[:2])} to {point(window[2:])}"
+        scale = plot(flow.page, shapes, (flow.left, flow.top), room, window)
+        bar = max(step * 10**power for power in range(-2, 2) for step in (1, 2, 5) if step * 10**power * scale <= 100)
+        flow.page.band(flow.left, flow.bottom + 3, bar * scale, 3, 0)
+        note = "North is up. A double line marks a rack's front; heavy lines are cables. layout.dxf has the whole plan."
+        flow.page.text(flow.left + bar * scale + 6, flow.bottom + 1, f"{metres(bar)}.  {note}", 9)
     return flow.pages
 
 

@@ -12,7 +12,7 @@ from ezdxf.enums import TextEntityAlignment
 from ezdxf.filemanagement import new
 
 from trayline.draw.floor import floor_plan
-from trayline.draw.shapes import Line, RackSymbol, Run, Shape, Text, extent
+from trayline.draw.shapes import Line, RackSymbol, Run, Shape, Text, Window, extent
 from trayline.model.floorplan import Use
 from trayline.model.geometry import Point, Point3, heading
 from trayline.model.plan import Plan
@@ -94,7 +94,7 @@ class _Writer:
             style = {"layer": self._layers["notes"], "color": _COLOURS[key]} if legend else {"layer": self._layers[key]}
             self._space.add_lwpolyline(map(self._xy, shape.points), close=shape.closed, dxfattribs=style)
 
-    def finish(self, box: tuple[float, float, float, float]) -> bytes:
+    def finish(self, box: Window) -> bytes:
         xs, ys = zip(*(self._xy((x, y)) for x in box[::2] for y in box[1::2]), strict=True)
         self._space.reset_extents((min(xs), min(ys), 0), (max(xs), max(ys), 0))
         centre = (min(xs) + max(xs)) / 2, (min(ys) + max(ys)) / 2

@@ -91,5 +91,11 @@ class Page:
     def box(self, x: float, y: float, width: float, height: float, weight: float = 0.5) -> None:
         self.operators.append(f"{weight} w {x:.2f} {y:.2f} {width:.2f} {height:.2f} re S")
 
+    def clip(self, x: float, y: float, width: float, height: float) -> None:
+        self.operators.append(f"q {x:.2f} {y:.2f} {width:.2f} {height:.2f} re W n")
+
+    def unclip(self) -> None:
+        self.operators.append("Q")
+
     def band(self, x: float, y: float, width: float, height: float, shade: float) -> None:
         self.operators.append(f"{shade} g {x:.2f} {y:.2f} {width:.2f} {height:.2f} re f 0 g")
