@@ -161,4 +161,10 @@ def test_a_trunk_with_fewer_legs_than_are_used(edit):
             each |= {"legs": 1, "fibers": 8}
 
     _, out, _ = edit(apart(10, "sn5600", speed="800G", cabling="structured"))(shrink)
-    assert "has no leg 2" in json.loads(out)["findings"][0]["message"]
+    assert "has too few legs" in json.loads(out)["findings"][0]["message"]
+
+
+def test_a_dac_marked_for_another_port(edit):
+    check = edit(pair(hall(), ("A01", 41, 1), ("A01", 21, 1)))
+    _, out, _ = check(lambda p: p["cables"][0]["ends"][0].update(port="2"))
+    assert "marked for another port" in json.loads(out)["findings"][0]["message"]

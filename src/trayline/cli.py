@@ -24,7 +24,8 @@ _MOST_FINDINGS = 30
 
 def run() -> NoReturn:
     """The entry point of the process."""
-    gc.disable()  # a run makes many small objects and little garbage; collecting would add a fifth to its time
+    gc.disable()  # a run makes many small objects and little garbage; collecting only costs time
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # numpy otherwise starts threads that nothing here uses
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
@@ -33,10 +34,9 @@ def run() -> NoReturn:
         status = main()
         sys.stdout.flush()
     except BrokenPipeError:  # the reader, such as `head`, has had enough
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         status = 141
-    gc.freeze()
-    sys.exit(status)
+    sys.stderr.flush()
+    os._exit(status)  # every file is closed, and taking the libraries apart object by object is slow
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

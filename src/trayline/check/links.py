@@ -69,12 +69,12 @@ def _name(link: Link) -> str:
 def _assembly(link: Link, cable: Cable, part: Assembly, causes: Causes) -> None:
     (head,) = cable.ends_at("a")
     near, far = (link.a, link.b) if (head.device, head.cage) == (link.a.device, link.a.cage) else (link.b, link.a)
-    leg = next((end.leg for end in cable.ends_at("b") if (end.device, end.cage) == (far.device, far.cage)), None)
-    if leg is None or (head.device, head.cage) != (near.device, near.cage) or len(link.cables) > 1:
+    tail = next((end for end in cable.ends_at("b") if (end.device, end.cage) == (far.device, far.cage)), None)
+    if tail is None or (head.device, head.cage) != (near.device, near.cage) or len(link.cables) > 1:
         raise Broken("its cable leads to another port")
-    if not all(any(each.port in end.port.split(" + ") for end in cable.ends) for each in (near, far)):
+    if near.port not in head.port.split(" + ") or far.port not in tail.port.split(" + "):
         raise Broken("its cable is marked for another port")
-    if near.shares != far.shares * part.legs or near.share != (leg - 1) * far.shares + far.share:
+    if near.shares != far.shares * part.legs or near.share != (tail.leg - 1) * far.shares + far.share:
         raise Broken(f"{part.id} joins other lanes")
     if exceeds(cable.length_m, part.reach_m):
         message = f"{_name(link)} has {metres(cable.length_m)} of {part.id}, which reaches {metres(part.reach_m)}."

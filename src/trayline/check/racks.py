@@ -9,7 +9,7 @@ from trayline.model.design import Role
 from trayline.model.floorplan import Rack, Use
 from trayline.model.loads import rack_loads
 from trayline.model.plan import Finding, Placed, Plan
-from trayline.model.words import listing, number
+from trayline.model.words import listing, number, span
 
 
 def rack_space(plan: Plan) -> Iterator[Finding]:
@@ -37,16 +37,12 @@ def _space_faults(plan: Plan, rack: Rack) -> Iterator[tuple[tuple[Placed, ...], 
         if rack.use is Use.BLOCKED or (rack.use is Use.NETWORK and device.role is Role.SERVER):
             yield (device,), f"{device.name} stands in a {rack.use} rack"
         elif device.u < 1 or units(device)[-1] > rack.height_u:
-            yield (device,), f"{device.name} takes {_span(units(device))} of {rack.height_u}"
+            yield (device,), f"{device.name} takes U{span(device.u, len(units(device)))} of {rack.height_u}"
         elif reserved := [unit for unit in rack.reserved_u if unit in units(device)]:
             yield (device,), f"{device.name} takes U{reserved[0]}, which is reserved"
     for upper, lower in combinations(devices, 2):
         if shared := range(upper.u, min(units(upper).stop, units(lower).stop)):
-            yield (upper, lower), f"{upper.name} and {lower.name} both take {_span(shared)}"
-
-
-def _span(units: range) -> str:
-    return f"U{units[0]}" + (f"-{units[-1]}" if len(units) > 1 else "")
+            yield (upper, lower), f"{upper.name} and {lower.name} both take U{span(upper.u, len(shared))}"
 
 
 def rack_limits(plan: Plan) -> Iterator[Finding]:
@@ -60,7 +56,7 @@ def rack_limits(plan: Plan) -> Iterator[Finding]:
             ("rack-cables", "max_cables", "holds", math.ceil(round(load.cords, 3)), rack.max_cables, "cords of 3 mm"),
         ):
             if limit is not None and actual > limit:
-                message = f"{rack.name} {verb} {number(actual, 4)} {unit}; its limit is {number(limit)}."
+                message = f"{rack.name} {verb} {number(actual, 4)} {unit}; its limit is {number(limit)} {unit}."
                 fix = f"Move {number(actual - limit, 4)} {unit} to another rack, or raise `{key}`."
                 causes.add(rule, limit, [rack.name], message, fix, by=actual - limit)
     yield from causes

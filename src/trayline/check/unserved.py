@@ -50,7 +50,7 @@ def _explain(plan: Plan, link: Link, gaps: Callable[[str, str, Cargo], list[Gap]
         best = max(misses, key=lambda miss: (miss.outcome is Outcome.LOSS, miss.limit))
         over = (best.actual or 0) - (best.limit or 0)
         message, fix = _miss(name, best, over, choice.verdicts)
-        causes.add(best.outcome, (best.media, best.limit), [link.id], message, allow + fix, over)
+        causes.add(best.outcome.value, (best.media, best.limit), [link.id], message, allow + fix, over)
     else:
         tried = [each for each in choice.verdicts if each.outcome is Outcome.COMPATIBILITY]
         reasons = "; ".join(f"{each.media}: {each.reason}" for each in tried) or "no medium is allowed on them all"

@@ -18,6 +18,10 @@ def point(coordinates: Iterable[float]) -> str:
     return f"({', '.join(number(value, 2) for value in coordinates)}) m"
 
 
+def span(first: int, many: int) -> str:
+    return f"{first}-{first + many - 1}" if many > 1 else str(first)
+
+
 def count(quantity: int, noun: str) -> str:
     plural = {"leaf": "leaves", "switch": "switches"}.get(noun, noun + "s")
     return f"{quantity:,} {noun if quantity == 1 else plural}"

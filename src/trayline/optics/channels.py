@@ -99,7 +99,7 @@ class Patching:
                 raise Broken(f"{cable.part} is not a cord or a trunk")
             far = next(end for end in cable.ends if end.leg == near.leg and end.side != near.side)
             if not 1 <= near.leg <= fiber.legs:
-                raise Broken(f"{fiber.id} has no leg {near.leg}")
+                raise Broken(f"{fiber.id} has too few legs")
             if any(self._plan.device[end.device].role is Role.PANEL and end.port != end.cage for end in (near, far)):
                 raise Broken("a cable is marked for another port")
             if self._plan.device[far.device].role is not Role.PANEL:

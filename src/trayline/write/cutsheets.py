@@ -11,7 +11,7 @@ from trayline.model.bill import describe
 from trayline.model.floorplan import Rack
 from trayline.model.plan import Plan
 from trayline.model.summary import summary
-from trayline.model.words import count, listing, metres, number, point
+from trayline.model.words import count, listing, metres, number, point, span
 from trayline.write.flow import MARGIN, TICK, Flow
 from trayline.write.fonts import width
 from trayline.write.pdf import Page, Pdf
@@ -84,7 +84,7 @@ def _cover(pdf: Pdf, plan: Plan, sheets: dict[str, list[Page]], front_pages: int
         flow.paragraph(paragraph)
     flow.heading("Racks")
     starts = accumulate((len(pages) for pages in sheets.values()), initial=front_pages + 1)
-    cells = [(rack, f"{start}-{start + len(sheets[rack]) - 1}") for rack, start in zip(sheets, starts, strict=False)]
+    cells = [(rack, span(start, len(sheets[rack]))) for rack, start in zip(sheets, starts, strict=False)]
     across = min(len(cells), 8 if max(map(len, sheets)) <= 8 else 3)
     down = -(-len(cells) // across)
     cells += [("", "")] * (across * down - len(cells))
@@ -144,14 +144,13 @@ def _device_rows(plan: Plan, rack: Rack) -> list[tuple[str, ...]]:
     rows: list[tuple[str, ...]] = []
     for device in plan.devices_in[rack.name]:
         model = plan.catalog.models[device.model]
-        units = "-".join(dict.fromkeys((str(device.u), str(device.units[-1]))))
         faces = listing(dict.fromkeys(device.face(cage.face) for cage in model.cages))
         slots: dict[str, list[str]] = defaultdict(list)
         for plate in plan.plates if model.slots else ():
             if plate.device == device.name:
                 slots[plan.catalog.plates[plate.part].mpn].append(str(plate.slot))
         plates = "; ".join(f"slot {', '.join(numbers)}: {mpn}" for mpn, numbers in slots.items())
-        rows.append(("", units, device.name, model.mpn, faces, plates))
+        rows.append(("", span(device.u, device.height_u), device.name, model.mpn, faces, plates))
     return rows
 
 

@@ -84,9 +84,11 @@ class Page:
     def line(
         self, points: Sequence[Point], weight: float = 0.4, closed: bool = False, shade: float | None = None
     ) -> None:
-        path = " ".join(f"{x:.2f} {y:.2f} {'l' if index else 'm'}" for index, (x, y) in enumerate(points))
-        paint = f"{'s' if closed else 'S'}" if shade is None else "b"
-        self.operators.append(f"{weight} w {shade or 0} g {path} {paint} 0 g")
+        paint = "b" if shade is not None else "s" if closed else "S"
+        self.operators.append(f"{weight} w {shade or 0} g {_path(points)} {paint} 0 g")
+
+    def blank(self, points: Sequence[Point]) -> None:
+        self.operators.append(f"1 g {_path(points)} f 0 g")
 
     def box(self, x: float, y: float, width: float, height: float, weight: float = 0.5) -> None:
         self.operators.append(f"{weight} w {x:.2f} {y:.2f} {width:.2f} {height:.2f} re S")
@@ -99,3 +101,7 @@ class Page:
 
     def band(self, x: float, y: float, width: float, height: float, shade: float) -> None:
         self.operators.append(f"{shade} g {x:.2f} {y:.2f} {width:.2f} {height:.2f} re f 0 g")
+
+
+def _path(points: Sequence[Point]) -> str:
+    return " ".join(f"{x:.2f} {y:.2f} {'l' if index else 'm'}" for index, (x, y) in enumerate(points))

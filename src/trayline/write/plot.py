@@ -33,9 +33,13 @@ def plot(page: Page, shapes: list[Shape], corner: Point, room: Point, window: Wi
         elif isinstance(shape, RackSymbol):
             for line in shape.lines:
                 page.line([on_page(*shape.rack.at(x, -y)) for x, y in line])
-            write(shape.name)
         elif shape.layer != "tray_centers":
             closed, shade = (shape.closed, shape.shade) if isinstance(shape, Line) else (False, None)
             page.line([on_page(*point) for point in shape.points], _WEIGHTS.get(shape.layer, 0.4), closed, shade)
+    for name in (
+        shape.name for shape in shapes if isinstance(shape, RackSymbol)
+    ):  # last, over any tray that crosses it
+        page.blank([on_page(*corner) for corner in corners(name)])
+        write(name)
     page.unclip()
     return scale
