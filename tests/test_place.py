@@ -124,3 +124,11 @@ def test_a_network_rack_that_is_cut_off_is_not_counted_on(planned):
 def test_a_unit_that_no_rack_has(planned):
     with pytest.raises(InputError, match="at U60; the tallest has 48"):
         planned(fabric(hall(1, 11), 32) | {"devices": [{"name": "f-leaf01", "u": 60}]})
+
+
+def test_references_ignore_letter_case(planned):
+    design = fabric(hall(2, 10) | {"racks": [{"name": "b02", "use": "blocked"}]}, 8, rails=8)
+    design["servers"]["gpu"]["racks"] = "b01-b03"
+    plan = planned(design | {"devices": [{"name": "F-Spine01", "rack": "a10", "u": 5}]})
+    assert racks_of(plan, "server") == {"B01": 4, "B03": 4}
+    assert (plan.device["f-spine01"].rack, plan.device["f-spine01"].u) == ("A10", 5)

@@ -255,3 +255,15 @@ def test_a_sprawling_floor_is_drawn_in_parts_that_name_every_rack(package):
     assert len(parts) == 2
     for page, rack in zip(parts, "PQ", strict=True):
         assert any(char["text"] == rack and char["size"] > 5 for char in page.chars)
+
+
+def test_a_splitters_row_says_which_leg_takes_the_tray(package):
+    servers = [{"name": rack, "model": "hgx-cx7", "rack": rack, "u": 41} for rack in ("A01", "A02")]
+    design = {
+        "floorplan": hall(),
+        "devices": [{"name": "sw", "model": "qm9700", "rack": "A01", "u": 40}, *servers],
+        "links": [{"a": f"A0{n}:1", "b": f"sw:1/{n}"} for n in (1, 2)],
+        "rules": {"slack": 0, "copper_loop": 0},
+    }
+    (row,) = rows(package(design)[1]["cables.csv"])
+    assert (row["b_rack"], row["trays"]) == ("A01 | A02", " | TA")

@@ -7,13 +7,13 @@ from trayline.fabric.clos import Wire
 from trayline.fabric.ports import able, named, terminal
 from trayline.model.catalog import Catalog, Model, Port, Protocol
 from trayline.model.design import Device, DeviceEntry, LinkEntry, Role, Wish
-from trayline.model.errors import InputError, Problem, Where, stop_on, suggest
+from trayline.model.errors import InputError, Problem, Where, resolve, stop_on, suggest
 
 
 def add_devices(generated: dict[str, Device], entries: Sequence[DeviceEntry]) -> dict[str, Device]:
     """An entry that names a generated device pins it; any other is a device of its own."""
     devices, problems, seen = dict(generated), [], dict[str, Where]()
-    for entry in entries:
+    for entry in (replace(each, name=resolve(each.name, generated)) for each in entries):
         known = devices.get(entry.name)
         if entry.name in seen:
             message = f'"{entry.name}" is given twice, first on line {seen[entry.name].line}'
@@ -58,11 +58,8 @@ def _end(
     device, colon, port = (part.strip() for part in typed.rpartition(":"))
     if not (device and colon and port):
         raise InputError(Problem(where, f'"{typed}" is not a device and a port', 'write "device:port", in quotes'))
-    if device not in devices:
-        alike = [name for name in devices if name.casefold() == device.casefold()]
-        if len(alike) != 1:
-            raise InputError(Problem(where, f'there is no device "{device}"', suggest(device, devices)))
-        device = alike[0]
+    if (device := resolve(device, devices)) not in devices:
+        raise InputError(Problem(where, f'there is no device "{device}"', suggest(device, devices)))
     model = catalog.models[devices[device].model]
     return device, model, named(model, port, entry.gbps, where)
 

@@ -1,6 +1,6 @@
 """What is wrong with the input, said so that its author can mend it."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from difflib import get_close_matches
 
@@ -43,6 +43,12 @@ def stop_on(problems: Iterable[Problem]) -> None:
     """End a phase: raise all that it found, in the order of the files."""
     if found := sorted(problems, key=lambda problem: (problem.where.file, problem.where.line)):
         raise InputError(*found)
+
+
+def resolve(typed: str, known: Collection[str]) -> str:
+    """The name that `typed` refers to, in any letter case. If there is none, or more than one, `typed` itself."""
+    alike = [] if typed in known else [name for name in known if name.casefold() == typed.casefold()]
+    return alike[0] if len(alike) == 1 else typed
 
 
 def suggest(typed: str, known: Iterable[str]) -> str:

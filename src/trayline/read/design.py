@@ -23,7 +23,7 @@ from trayline.model.design import (
     Switches,
     Wish,
 )
-from trayline.model.errors import InputError, Problem, Where, stop_on, suggest
+from trayline.model.errors import InputError, Problem, Where, resolve, stop_on, suggest
 from trayline.model.floorplan import Floorplan, Use
 from trayline.model.words import count
 from trayline.read import design_schema as keys
@@ -116,9 +116,8 @@ class _Resolver:
 
     def _find(self, typed: str, known: Iterable[str], missing: str, where: Where, other_fix: str = "") -> str:
         names = list(known)
-        matches = [typed] if typed in names else [name for name in names if name.casefold() == typed.casefold()]
-        if len(matches) == 1:
-            return matches[0]
+        if (name := resolve(typed, names)) in names:
+            return name
         self._problems.append(Problem(where, f'{missing} "{typed}"', suggest(typed, names) + other_fix))
         return typed
 
@@ -136,8 +135,8 @@ class _Resolver:
         """`B01-B04` is those two racks and the ones between them that take servers, in floorplan order."""
         order = list(self._racks)
         for cut in (index for index, character in enumerate(typed) if character == "-"):
-            first, last = typed[:cut].strip(), typed[cut + 1 :].strip()
-            if typed not in self._racks and first in self._racks and last in self._racks:
+            first, last = resolve(typed[:cut].strip(), order), resolve(typed[cut + 1 :].strip(), order)
+            if resolve(typed, order) not in self._racks and first in self._racks and last in self._racks:
                 start, end = order.index(first), order.index(last)
                 between = order[start : end + 1] if start <= end else order[end : start + 1][::-1]
                 racks = [name for name in between if self._racks[name].use in (Use.ANY, Use.COMPUTE)]

@@ -8,7 +8,7 @@ from typing import Annotated, Any, ClassVar
 from pydantic import AfterValidator, BeforeValidator, Field
 from shapely import Polygon, STRtree
 
-from trayline.model.errors import Problem, Where, stop_on, suggest
+from trayline.model.errors import Problem, Where, resolve, stop_on, suggest
 from trayline.model.floorplan import UNIT_M, Area, Cargo, Floorplan, Origin, Rack, Tray, Use
 from trayline.model.geometry import Point3, heading
 from trayline.model.words import listing, metres, number
@@ -157,7 +157,13 @@ def _tray(given: _Tray, where: Where, problems: list[Problem]) -> Tray:
 
 def _racks(given: _Floorplan, document: Document, problems: list[Problem]) -> list[tuple[Rack, Where]]:
     defaults = given.rack or _RackKeys()
-    changes = {rack.name: (rack, document.where("racks", index)) for index, rack in enumerate(given.racks)}
+    in_rows = {name for row in given.rows for name in _names(row)}
+    changes: dict[str, tuple[_Rack, Where]] = {}
+    for index, entry in enumerate(given.racks):
+        name, where = resolve(entry.name, in_rows), document.where("racks", index)
+        if name in changes and changes[name][0].name != entry.name:
+            problems.append(Problem(where, f"rack {name} is changed twice", "join the two entries"))
+        changes[name] = entry, where
     racks: dict[str, tuple[Rack, Where]] = {}
     for index, row in enumerate(given.rows):
         where = document.where("rows", index)
@@ -178,12 +184,16 @@ def _racks(given: _Floorplan, document: Document, problems: list[Problem]) -> li
     return list(racks.values())
 
 
+def _names(row: _Row) -> list[str]:
+    if isinstance(row.names, str):
+        return [row.names.format(n=n, row=row.name) for n in range(1, row.racks + 1)]
+    return row.names
+
+
 def _row(
     row: _Row, defaults: _RackKeys, changes: dict[str, tuple[_Rack, Where]], where: Where, problems: list[Problem]
 ) -> Iterator[Rack]:
-    if isinstance(row.names, str):
-        names = [row.names.format(n=n, row=row.name) for n in range(1, row.racks + 1)]
-    elif len(names := row.names) != row.racks:
+    if len(names := _names(row)) != row.racks:
         problems.append(Problem(where, f"{len(names)} names for {row.racks} racks", "give one name for each rack"))
     (dx, dy), edge = heading(row.direction), None
     for position, name in enumerate(names):

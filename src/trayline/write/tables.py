@@ -36,9 +36,7 @@ def _cables(job: Job) -> Rows:
     yield [*head, *_both("rack", "u", "face", "device", "port", "cage", "module"), "trays", "links"]
     for cable, legs in zip(job.plan.cables, job.pulls, strict=True):
         far = [[*end(leg.b), " > ".join(leg.trays)] for leg in legs]
-        joined = (
-            far[0] if len(far) == 1 else [" | ".join(map(str, cells)).strip(" |") for cells in zip(*far, strict=True)]
-        )
+        joined = [" | ".join(map(str, cells)) if any(cells) else "" for cells in zip(*far, strict=True)]
         mpn = job.plan.catalog.cables[cable.part].mpn_at(cable.length_m)
         yield [
             *(cable.id, cable.bundle, cable.fabric, cable.kind, legs[0].type, cable.part, mpn),
