@@ -9,7 +9,8 @@ if TYPE_CHECKING:
     from trayline.api import check_plan, load_design, load_plan, plan_design, write_package
     from trayline.model.design import Design
     from trayline.model.errors import InputError
-    from trayline.model.plan import Finding, Plan
+    from trayline.model.findings import Finding
+    from trayline.model.plan import Plan
 
 __version__ = VERSION
 __all__ = [
@@ -24,7 +25,7 @@ __all__ = [
     "plan_design",
     "write_package",
 ]
-_HOMES = {"Design": "model.design", "Finding": "model.plan", "InputError": "model.errors", "Plan": "model.plan"}
+_HOMES = {"Design": "model.design", "Finding": "model.findings", "InputError": "model.errors", "Plan": "model.plan"}
 
 
 def __getattr__(name: str) -> object:

@@ -8,7 +8,8 @@ from pathlib import Path
 from trayline import pipeline
 from trayline.check import rechecked
 from trayline.model.design import Design, Strategy
-from trayline.model.plan import Finding, Plan
+from trayline.model.findings import Finding
+from trayline.model.plan import Plan
 from trayline.read.design import read_design
 from trayline.read.plan import read_plan
 from trayline.write import KINDS, render

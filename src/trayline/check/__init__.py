@@ -2,11 +2,12 @@
 
 from dataclasses import replace
 
-from trayline.check import cables, fabrics, links, ports, racks, trays, unserved
+from trayline.check import cables, drawing, fabrics, links, ports, racks, trays, unserved
 from trayline.check.waivers import waived
-from trayline.model.bill import tally
-from trayline.model.headroom import headroom
-from trayline.model.plan import Plan, Severity
+from trayline.measure.bill import tally
+from trayline.measure.headroom import headroom
+from trayline.model.findings import Severity
+from trayline.model.plan import Plan
 
 RULES = (
     unserved.unserved,
@@ -30,6 +31,7 @@ RULES = (
     racks.rack_limits,
     fabrics.bandwidth,
     fabrics.growth,
+    drawing.assumptions,
 )
 
 

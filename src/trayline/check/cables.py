@@ -4,22 +4,25 @@ import math
 from collections.abc import Iterator
 
 from trayline.check.causes import Causes
-from trayline.model.bill import SWITCH
-from trayline.model.catalog import Kind
+from trayline.measure.bays import Bays
+from trayline.measure.bill import SWITCH
+from trayline.measure.lengths import Sites, legs_of, measure
+from trayline.model.findings import Finding, Severity
 from trayline.model.geometry import exceeds
-from trayline.model.lengths import Sites, legs_of, measure
-from trayline.model.plan import Finding, Plan, Severity
-from trayline.model.words import count, listing, metres
+from trayline.model.plan import Plan
+from trayline.model.standards import Kind
+from trayline.words import count, listing, metres
 
 
 def lengths(plan: Plan) -> Iterator[Finding]:
     """Each cable is measured again, from its ports and its routes."""
     errors, warnings = Causes(plan, "cable"), Causes(plan, "cable", Severity.WARNING)
+    bays = Bays(plan.racks)
     sites = Sites(plan.racks, plan.devices, plan.catalog.models)
     for cable in plan.cables:
         part, legs = plan.catalog.cables[cable.part], legs_of(cable.ends, sites)
         way = plan.ways_of(cable)
-        if lost := [(a, b) for a, b in legs if not way(a, b) and not plan.bays.between(a.rack, b.rack)]:
+        if lost := [(a, b) for a, b in legs if not way(a, b) and not bays.between(a.rack, b.rack)]:
             racks = f"{lost[0][0].rack.name} and {lost[0][1].rack.name}"
             message = f"{cable.id} has no route between {racks}, and they are not bayed neighbours."
             errors.add("no-route", None, [cable.id, *plan.links_on[cable.id]], message, "Plan the design again.")

@@ -4,8 +4,9 @@ from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
 
 from trayline.check.waivers import covering
-from trayline.model.plan import Finding, Plan, Severity
-from trayline.model.words import count
+from trayline.model.findings import Finding, Severity
+from trayline.model.plan import Plan
+from trayline.words import count
 
 
 @dataclass

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
-from trayline.model.fabrics import capacities
-from trayline.model.plan import Finding, Plan, Severity
-from trayline.model.words import listing, number
+from trayline.measure.bandwidth import capacities
+from trayline.model.findings import Finding, Severity
+from trayline.model.plan import Plan
+from trayline.words import listing, number
 
 
 def bandwidth(plan: Plan) -> Iterator[Finding]:

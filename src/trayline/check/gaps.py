@@ -7,11 +7,11 @@ from itertools import combinations, pairwise, product
 
 import networkx as nx
 
+from trayline.measure.segments import approaches
+from trayline.measure.trays import DROP_M, JOIN_M, TrayMap
 from trayline.model.floorplan import Cargo, Rack
-from trayline.model.geometry import approaches
 from trayline.model.plan import Plan
-from trayline.model.trays import DROP_M, JOIN_M, TrayMap
-from trayline.model.words import listing, metres, point
+from trayline.words import listing, metres, point
 
 
 @dataclass(frozen=True)

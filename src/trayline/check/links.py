@@ -6,14 +6,15 @@ from dataclasses import replace
 
 from trayline.check.causes import Causes
 from trayline.check.ports import clashes
+from trayline.measure.optics.budget import judge
+from trayline.measure.optics.channels import Broken, Channel, Patching
+from trayline.measure.optics.cure import Change, advice, cure
+from trayline.measure.optics.trace import Fault, faults
 from trayline.model.catalog import Assembly
+from trayline.model.findings import Finding
 from trayline.model.geometry import exceeds
-from trayline.model.plan import Cable, Finding, Link, Plan
-from trayline.model.words import metres, number
-from trayline.optics.budget import judge
-from trayline.optics.channels import Broken, Channel, Patching
-from trayline.optics.cure import Change, advice, cure
-from trayline.optics.trace import Fault, faults
+from trayline.model.plan import Cable, Link, Plan
+from trayline.words import metres, number
 
 _REPLAN = "Undo the edit, or plan the design again."
 

@@ -4,10 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from trayline.check.causes import Causes
-from trayline.model.catalog import Assembly, Form, Protocol
+from trayline.model.catalog import Assembly, Form
+from trayline.model.findings import Finding, Severity
 from trayline.model.netlist import Terminal
-from trayline.model.plan import Finding, Link, Plan, Severity
-from trayline.model.words import listing
+from trayline.model.plan import Link, Plan
+from trayline.model.standards import Protocol
+from trayline.words import listing
 
 
 def _by_cage(plan: Plan) -> dict[tuple[str, str], list[tuple[Link, Terminal]]]:

@@ -6,9 +6,10 @@ from itertools import combinations
 
 from trayline.check.causes import Causes
 from trayline.model.design import Role
+from trayline.model.findings import Finding
 from trayline.model.floorplan import Rack, Use
-from trayline.model.plan import Finding, Placed, Plan
-from trayline.model.words import listing, number, span
+from trayline.model.plan import Placed, Plan
+from trayline.words import listing, number, span
 
 
 def rack_space(plan: Plan) -> Iterator[Finding]:

@@ -8,12 +8,14 @@ from itertools import pairwise
 
 from trayline.check.causes import Causes
 from trayline.check.waivers import covering
+from trayline.measure.segments import nearest_point
+from trayline.measure.tray_fill import ON_TRAY_M, lies_on, tray_peaks
+from trayline.measure.trays import DROP_M, JOIN_M, Obstacles, TrayMap, distance_to
+from trayline.model.findings import Finding, Severity
 from trayline.model.floorplan import Cargo, Tray
-from trayline.model.geometry import Point3, Segment, exceeds, nearest_point
-from trayline.model.loads import ON_TRAY_M, lies_on, tray_peaks
-from trayline.model.plan import Finding, Plan, Route, Severity
-from trayline.model.trays import DROP_M, JOIN_M, Obstacles, TrayMap, distance_to
-from trayline.model.words import listing, metres, number, point
+from trayline.model.geometry import Point3, Segment, exceeds
+from trayline.model.plan import Plan, Route
+from trayline.words import listing, metres, number, point
 
 _WIDEST_ARC = 2 + math.sqrt(2)
 

@@ -6,10 +6,12 @@ from typing import TYPE_CHECKING
 
 from trayline.check.causes import Causes
 from trayline.check.ports import clashes
-from trayline.model.catalog import Kind, Media
+from trayline.measure.bays import Bays
+from trayline.model.findings import Finding
 from trayline.model.floorplan import Cargo
-from trayline.model.plan import Finding, Link, Outcome, Plan, Verdict
-from trayline.model.words import count, listing, metres, number
+from trayline.model.plan import Link, Outcome, Plan, Verdict
+from trayline.model.standards import Kind, Media
+from trayline.words import count, listing, metres, number
 
 if TYPE_CHECKING:
     from trayline.check.gaps import Gap
@@ -22,12 +24,13 @@ def unserved(plan: Plan) -> Iterator[Finding]:
     from trayline.check.gaps import Islands  # networkx is slow to import, and a sound plan does not need it
 
     causes, clashing = Causes(plan, "link"), {link.id for users in clashes(plan) for link, _ in users}
+    bays = Bays(plan.racks)
     islands = cache(lambda cargo: Islands(plan, cargo))
 
     @cache
     def gaps(first: str, second: str, cargo: Cargo) -> "list[Gap]":
         a, b = plan.rack[first], plan.rack[second]
-        return [] if plan.bays.between(a, b) else islands(cargo).gaps(a, b)
+        return [] if bays.between(a, b) else islands(cargo).gaps(a, b)
 
     for link in links:
         if link.id not in clashing:

@@ -5,9 +5,9 @@ from dataclasses import replace
 from fnmatch import fnmatchcase
 
 from trayline.model.design import Waiver
-from trayline.model.errors import suggest
-from trayline.model.plan import Finding, Plan, Severity
-from trayline.model.words import listing
+from trayline.model.findings import Finding, Severity
+from trayline.model.plan import Plan
+from trayline.words import listing, suggest
 
 
 def covering(waivers: Sequence[Waiver], rule: str, subjects: Sequence[str]) -> Waiver | None:

@@ -38,9 +38,9 @@ def _check(args: argparse.Namespace) -> int:
 
 
 def _explain(args: argparse.Namespace) -> int:
+    from trayline.analysis.explain import explain
     from trayline.check import rechecked
     from trayline.read.plan import read_plan
-    from trayline.review.explain import explain
 
     print(explain(rechecked(read_plan(args.plan)), args.id, str(args.plan)))
     return CLEAN

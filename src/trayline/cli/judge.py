@@ -15,7 +15,7 @@ from trayline.cli.shared import (
     with_json,
 )
 from trayline.model.errors import InputError
-from trayline.model.words import count, number
+from trayline.words import count, number
 
 
 def add(commands: Commands) -> None:
@@ -40,8 +40,8 @@ def add(commands: Commands) -> None:
 
 
 def _polarity(args: argparse.Namespace) -> int:
+    from trayline.analysis.polarity import traced
     from trayline.read.channels import read_channels
-    from trayline.review.polarity import traced
 
     found = [traced(each.name, each.a, each.path, each.b) for each in read_channels(args.channels)]
     if args.json:
@@ -53,10 +53,10 @@ def _polarity(args: argparse.Namespace) -> int:
 
 
 def _reach(args: argparse.Namespace) -> int:
-    from trayline.read.halls import read_hall
+    from trayline.analysis.reach import answers
+    from trayline.read.floorplan import read_hall
     from trayline.read.runs import read_runs
-    from trayline.route.propose import with_trays
-    from trayline.start.reach import answers
+    from trayline.stages.route.propose import with_trays
 
     hall, notes = read_hall(args.floorplan) if args.floorplan else (None, [])
     runs, skipped = read_runs(args.runs, {rack.name for rack in hall.racks} if hall else None)
@@ -88,9 +88,9 @@ def _reach(args: argparse.Namespace) -> int:
 def _compare(args: argparse.Namespace) -> int:
     from tqdm import tqdm
 
+    from trayline.analysis.compare import Row, row, variants
     from trayline.pipeline import plan
     from trayline.read.design import read_design
-    from trayline.review.compare import Row, row, variants
 
     design, rows, refusals = read_design(args.design), [], []
     for cabling, variant in tqdm(list(variants(design)), leave=False, disable=None):

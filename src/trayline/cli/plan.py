@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from trayline.cli.shared import CLEAN, ERRORS_FOUND, Commands, designed, progress, report
-from trayline.model.errors import InputError, Problem, Where, resolve, stop_on, suggest
-from trayline.model.words import count, listing
+from trayline.model.errors import InputError, Problem, Where, stop_on
+from trayline.words import count, listing, resolve, suggest
 from trayline.write import KINDS, Package, render
 
 if TYPE_CHECKING:
@@ -134,9 +134,9 @@ def _set_aside(there: Path, new: bytes, plan: "Plan", issued: "Plan | None") -> 
     """A copy of the different plan that the folder holds, since its labels may be on cables; and what to say of it."""
     from hashlib import sha256
 
-    from trayline.model.change import difference
-    from trayline.read.document import read_bytes
     from trayline.read.plan import read_plan
+    from trayline.read.yaml import read_bytes
+    from trayline.revision.change import difference
 
     try:
         if (data := read_bytes(there)) == new:

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from trayline.model.words import listing
+from trayline.words import listing
 
 if TYPE_CHECKING:
     from trayline.model.catalog import Catalog
@@ -58,11 +58,11 @@ def print_table(heads: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
 
 def own_catalog(args: argparse.Namespace) -> "Catalog":
     if not args.catalog:
-        from trayline.read.built_in import built_in, catalog_of
+        from trayline.read.catalog.built_in import built_in, catalog_of
 
         return catalog_of(built_in())
     from trayline.read.catalog import read_catalog
-    from trayline.read.document import load
+    from trayline.read.yaml import load
 
     return read_catalog([load(path) for path in args.catalog])[0]
 
@@ -78,7 +78,7 @@ def designed(path: Path, placement: "Strategy | None" = None) -> "Design":
 
 
 def report(plan: "Plan", more: list[tuple[str, str]]) -> None:
-    from trayline.model.summary import summary
+    from trayline.analysis.summary import summary
 
     for finding in plan.findings[:_MOST_FINDINGS]:
         print(f"{finding.severity} [{finding.rule}] {finding.message}")

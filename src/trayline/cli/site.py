@@ -8,7 +8,7 @@ from pathlib import Path
 
 from trayline.cli.shared import CLEAN, ERRORS_FOUND, Commands, print_json, with_json
 from trayline.model.errors import InputError, Problem, Where
-from trayline.model.words import count, listing
+from trayline.words import count, listing
 
 
 def add(commands: Commands) -> None:
@@ -29,9 +29,9 @@ def add(commands: Commands) -> None:
 
 
 def _diff(args: argparse.Namespace) -> int:
-    from trayline.model.bill import tally
-    from trayline.model.change import change, difference
+    from trayline.measure.bill import tally
     from trayline.read.plan import read_plan
+    from trayline.revision.change import change, difference
 
     old, new = tally(read_plan(args.old)), tally(read_plan(args.new))
     found, tasks = difference(old, new), change(old, new).tasks
@@ -47,15 +47,15 @@ def _diff(args: argparse.Namespace) -> int:
 
 
 def _verify(args: argparse.Namespace) -> int:
+    from trayline.analysis.verify import verify
     from trayline.read.dumps import read_dumps, read_names
     from trayline.read.plan import read_plan
-    from trayline.review.verify import verify
 
     plan = read_plan(args.plan)
     dumps = read_dumps(args.files, plan.device)
     found = verify(plan, dumps, read_names(args.names, plan.device) if args.names else {})
     if args.pdf:
-        from trayline.write.punchlist import punch_list
+        from trayline.write.sheets.punch_list import punch_list
 
         _write_new(args.pdf, punch_list(plan, found))
     notes = [note for dump in dumps for note in dump.notes]

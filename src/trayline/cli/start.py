@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from trayline.cli.shared import CLEAN, Commands, own_catalog, print_json, print_table, with_catalog, with_json
 from trayline.model.errors import InputError, Problem, Where
-from trayline.model.words import count, listing, number
+from trayline.words import count, listing, number
 
 if TYPE_CHECKING:
     from fractions import Fraction
@@ -69,8 +69,8 @@ def _positive(typed: str) -> int:
 
 
 def _init(args: argparse.Namespace) -> int:
-    from trayline.start.folder import create, refuse_to_overwrite
-    from trayline.start.templates import from_template, templates
+    from trayline.scaffold.folder import create, refuse_to_overwrite
+    from trayline.scaffold.templates import from_template, templates
 
     if args.list:
         print_table(("template", "GPUs", ""), [(name, f"{e.gpus:,}", e.about) for name, e in templates().items()])
@@ -81,7 +81,7 @@ def _init(args: argparse.Namespace) -> int:
     if args.links and (args.template or args.gpus):
         raise InputError(Problem(Where("--links"), "a link list has its own size", "leave out --template and --gpus"))
     if args.links:
-        from trayline.start.links import from_links
+        from trayline.scaffold.links import from_links
 
         files, notes = from_links(args.links)
         print("".join(f"{note}\n" for note in notes), end="", file=sys.stderr)
@@ -103,8 +103,8 @@ def _flag(name: str, parse: Callable[[str], T], typed: str) -> T:
 
 
 def _size(args: argparse.Namespace) -> int:
+    from trayline.analysis.size import Question, size
     from trayline.read import scalars
-    from trayline.start.size import Question, size
 
     ratio: Fraction = _flag("--oversubscription", scalars.ratio, args.oversubscription)
     gbps = _flag("--speed", scalars.speed, args.speed)
@@ -125,7 +125,7 @@ def _size(args: argparse.Namespace) -> int:
 
 
 def _catalog(args: argparse.Namespace) -> int:
-    from trayline.review.listing import entries
+    from trayline.analysis.catalog import entries
 
     found = entries(own_catalog(args), args.words)
     if args.json:

@@ -1,1 +1,1 @@
-"""The values that pass between stages, and the geometry that measures them. Lengths are metres."""
+"""The frozen values that pass between stages. Lengths are metres."""

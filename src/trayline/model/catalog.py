@@ -2,91 +2,24 @@
 
 import math
 from dataclasses import dataclass
-from enum import StrEnum
 from functools import cached_property
 
-from trayline.model.floorplan import Cargo, Face
+from trayline.model.floorplan import Face
 from trayline.model.geometry import HALF_MM, exceeds
-from trayline.model.words import number, port_key
+from trayline.model.standards import (
+    Connector,
+    Grade,
+    Keys,
+    Kind,
+    Media,
+    Polish,
+    Protocol,
+    fiber_maps,
+)
+from trayline.words import number, port_key
 
 MANAGEMENT = "mgmt"
 """The group of a switch's ports that no fabric uses for its leaves and spines."""
-
-
-class Protocol(StrEnum):
-    INFINIBAND = "infiniband"
-    ETHERNET = "ethernet"
-
-
-class Media(StrEnum):
-    DAC = "DAC"
-    ACC = "ACC"
-    AEC = "AEC"
-    AOC = "AOC"
-    SR = "SR"
-    DR = "DR"
-    FR = "FR"
-    LR = "LR"
-    CAT6 = "CAT6"
-
-    @property
-    def optical(self) -> bool:
-        """Whether it is made of modules and cords."""
-        return self in (Media.SR, Media.DR, Media.FR, Media.LR)
-
-
-class Kind(StrEnum):
-    """What a cable is, to the person who pulls it."""
-
-    DAC = "dac"
-    ACC = "acc"
-    AEC = "aec"
-    AOC = "aoc"
-    CAT6 = "cat6"
-    PATCH = "patch"
-    TRUNK = "trunk"
-
-    @property
-    def cargo(self) -> Cargo:
-        return Cargo.FIBER if self in (Kind.AOC, Kind.PATCH, Kind.TRUNK) else Cargo.COPPER
-
-
-class Grade(StrEnum):
-    """Fibre. The multimode grades sort from worst to best."""
-
-    OM3 = "OM3"
-    OM4 = "OM4"
-    OM5 = "OM5"
-    OS2 = "OS2"
-
-    @property
-    def multimode(self) -> bool:
-        return self is not Grade.OS2
-
-
-class Connector(StrEnum):
-    LC = "LC"
-    MPO12 = "MPO-12"
-    MPO16 = "MPO-16"
-
-    @property
-    def positions(self) -> int:
-        return {Connector.LC: 2, Connector.MPO12: 12, Connector.MPO16: 16}[self]
-
-    def name_of(self, position: int) -> str:
-        return "AB"[position - 1] if self is Connector.LC and position <= 2 else str(position)
-
-
-class Polish(StrEnum):
-    UPC = "UPC"
-    APC = "APC"
-
-
-class Keys(StrEnum):
-    """How an adapter holds the keys of its two plugs."""
-
-    OPPOSED = "A"
-    ALIGNED = "B"
 
 
 @dataclass(frozen=True)
@@ -359,14 +292,6 @@ class Plug:
     pinned: bool
 
 
-def fiber_maps(connector: Connector) -> dict[str, tuple[int, ...]]:
-    """The standard cable types: for each position at the a end, from 1, its position at the b end."""
-    kept = tuple(range(1, connector.positions + 1))
-    if connector is Connector.LC:
-        return {"A-to-A": kept, "A-to-B": kept[::-1]}
-    return {"A": kept, "B": kept[::-1], "C": tuple(position + (1 if position % 2 else -1) for position in kept)}
-
-
 @dataclass(frozen=True, kw_only=True)
 class Fiber(CablePart):
     """A cord or a trunk. Each leg has a plug at each end, and `map` joins their positions.
@@ -427,17 +352,6 @@ class Fiber(CablePart):
             pairs = [f"{near}>{self.b.connector.name_of(far)}" for near, far in enumerate(joins, 1) if far]
             words.append(f"head to leg {leg}: {' '.join(pairs)}")
         return ", ".join([*words, f"at most {number(self.loss_db)} dB a mated pair"])
-
-
-CASSETTE_TYPES = ("A", "AF", "U")
-
-
-def cassette_taps(kind: str, positions: int, fibers: int) -> tuple[tuple[int, int], ...]:
-    """Straight, pair-flipped or universal. A leg with fewer fibres than positions fills the outer ones."""
-    live = [*range(1, fibers // 2 + 1), *range(positions - fibers // 2 + 1, positions + 1)]
-    if kind == "U":
-        return tuple((live[port], live[-1 - port]) for port in range(fibers // 2))
-    return tuple((a, b) if kind == "A" else (b, a) for a, b in zip(live[::2], live[1::2], strict=True))
 
 
 @dataclass(frozen=True)

@@ -5,10 +5,11 @@ from enum import StrEnum
 from fractions import Fraction
 from pathlib import Path
 
-from trayline.model.catalog import Catalog, Grade, Media, Protocol
+from trayline.model.catalog import Catalog
 from trayline.model.errors import Where
 from trayline.model.floorplan import Cargo, Floorplan, Rack
 from trayline.model.output import Drawing, Labels
+from trayline.model.standards import Grade, Media, Protocol
 
 
 class Role(StrEnum):
@@ -82,7 +83,7 @@ class Waiver:
 
 
 @dataclass(frozen=True)
-class Wish:
+class RequestedLink:
     """What a link must carry, and what it may be made of."""
 
     gbps: int
@@ -168,8 +169,8 @@ class Fabric:
     rails: int | None
     oversubscription: Fraction
     servers_per_leaf: int | None
-    downlinks: Wish
-    uplinks: Wish
+    downlinks: RequestedLink
+    uplinks: RequestedLink
     where: Where
 
 

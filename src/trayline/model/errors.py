@@ -1,10 +1,7 @@
 """What is wrong with the input, said so that its author can mend it."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from difflib import get_close_matches
-
-from trayline.model.words import listing
 
 
 @dataclass(frozen=True)
@@ -57,17 +54,3 @@ def stop_on(problems: Iterable[Problem]) -> None:
     """End a phase: raise all that it found, in the order of the files."""
     if found := sorted(problems, key=lambda problem: (problem.where.file, problem.where.line)):
         raise InputError(*found)
-
-
-def resolve(typed: str, known: Collection[str]) -> str:
-    """The name that `typed` refers to, in any letter case. If there is none, or more than one, `typed` itself."""
-    alike = [] if typed in known else [name for name in known if name.casefold() == typed.casefold()]
-    return alike[0] if len(alike) == 1 else typed
-
-
-def suggest(typed: str, known: Iterable[str]) -> str:
-    """The fix for a name that is not among `known`."""
-    names = {name.casefold(): name for name in known}
-    if close := get_close_matches(typed.casefold(), names, n=1):
-        return f'did you mean "{names[close[0]]}"?'
-    return f"write one of {listing(names.values(), most=16, last='or')}" if names else "define it first"

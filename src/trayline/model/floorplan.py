@@ -1,7 +1,6 @@
 """The hall: rooms, racks, trays and obstacles."""
 
 import math
-from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
@@ -12,8 +11,6 @@ from trayline.model.geometry import Point, Point3, Segment, heading
 UNIT_M = 0.04445
 FIRST_UNIT_M = 0.1
 """Height of the bottom of U1 above the floor."""
-BAY_REACH = 3
-"""How many racks along a bayed row a cable may pass without a tray."""
 CORD_MM = 3.0
 """The cord in which a rack's `max_cables` is counted."""
 COUNTED_DEPTH_M = 0.15
@@ -154,6 +151,17 @@ class Stroke:
 
 
 @dataclass(frozen=True)
+class Assumption:
+    """Something in a drawing that was guessed or left out. The check reports each as a `drawing` finding."""
+
+    subjects: tuple[str, ...]
+    message: str
+    """What it is, and where."""
+    fix: str
+    """The key that settles it."""
+
+
+@dataclass(frozen=True)
 class Floorplan:
     origin: Origin
     rooms: tuple[Area, ...]
@@ -163,21 +171,4 @@ class Floorplan:
     estimated: bool = False
     """It was invented, not surveyed."""
     background: tuple[Stroke, ...] = ()
-
-
-class Bays:
-    """Which racks a cable may join without a tray."""
-
-    def __init__(self, racks: Iterable[Rack]) -> None:
-        self._in_row = {(rack.row, rack.position): rack for rack in racks if rack.row is not None}
-
-    def between(self, a: Rack, b: Rack) -> tuple[Rack, ...]:
-        """The racks that such a cable passes, its ends' included; none if it needs a tray."""
-        if a.name == b.name:
-            return (a,)
-        first, last = sorted((a.position, b.position))
-        if a.row is None or a.row != b.row or last - first > BAY_REACH:
-            return ()
-        racks = [self._in_row.get((a.row, position)) for position in range(first, last + 1)]
-        open_sided = tuple(rack for rack in racks if rack and rack.bayed and rack.use is not Use.BLOCKED)
-        return open_sided if len(open_sided) == len(racks) else ()
+    assumptions: tuple[Assumption, ...] = ()

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from trayline.model.design import Device, ServerGroup, Wish
+from trayline.model.design import Device, RequestedLink, ServerGroup
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ class Net:
     fabric: str
     a: Terminal
     b: Terminal
-    wish: Wish
+    request: RequestedLink
     future: bool = False
     """One of its devices is."""
     source: str = ""

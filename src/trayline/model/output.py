@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from trayline.model.words import number
+from trayline.words import number
 
 PAPERS = {
     "A4": (0.297, 0.210),

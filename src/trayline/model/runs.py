@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from trayline.model.catalog import Media, Protocol
 from trayline.model.errors import Where
+from trayline.model.standards import Media, Protocol
 
 
 @dataclass(frozen=True)

@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from trayline.model.catalog import Media, Protocol
 from trayline.model.design import Role
 from trayline.model.errors import Where
+from trayline.model.standards import Media, Protocol
 
 
 class Tip(NamedTuple):

@@ -3,18 +3,19 @@
 from dataclasses import replace
 
 from trayline.check import checked, rechecked
-from trayline.fabric import wire
-from trayline.fabric.keep import as_issued
-from trayline.model.change import change
 from trayline.model.design import Design
 from trayline.model.errors import InputError
+from trayline.model.findings import Severity
 from trayline.model.netlist import Netlist
-from trayline.model.plan import Plan, Severity
+from trayline.model.plan import Plan
 from trayline.pipeline.planner import FIXED, Planner, Starting
-from trayline.plant.growth import as_of_now, reservations
-from trayline.plant.kept import Kept, carried_over, sound
-from trayline.route import Network
-from trayline.route.propose import sized, with_trays
+from trayline.revision.change import change
+from trayline.revision.issued import IssuedPlan, carried_over, sound
+from trayline.revision.netlist import as_issued
+from trayline.stages.fabric import wire
+from trayline.stages.plant.growth import as_of_now, reservations
+from trayline.stages.route import Network
+from trayline.stages.route.propose import sized, with_trays
 
 __all__ = ["FIXED", "plan"]
 
@@ -49,7 +50,7 @@ def _planned(design: Design, starting: Starting, old: Plan | None) -> Plan:
     raise refusal
 
 
-def _kept(old: Plan, design: Design, netlist: Netlist) -> Kept:
+def _kept(old: Plan, design: Design, netlist: Netlist) -> IssuedPlan:
     return sound(old, rechecked(carried_over(old, design, netlist)), design, netlist)
 
 

@@ -5,17 +5,18 @@ from contextlib import suppress
 from dataclasses import replace
 
 from trayline.check import checked
+from trayline.measure.lengths import Sites
 from trayline.model.design import Design, Strategy
 from trayline.model.errors import InputError
-from trayline.model.lengths import Sites
+from trayline.model.findings import Severity
 from trayline.model.netlist import Netlist
-from trayline.model.plan import Detours, Plan, Severity
-from trayline.place import Allowance, Floor, Placement, Placer
-from trayline.place.revised import racks_left
-from trayline.plant import Plant
-from trayline.plant.kept import Kept
-from trayline.route import Network, route
-from trayline.route.relief import relieve
+from trayline.model.plan import Detours, Plan
+from trayline.revision.issued import IssuedPlan
+from trayline.stages.place import Allowance, Floor, Placement, Placer
+from trayline.stages.place.revised import racks_left
+from trayline.stages.plant import Plant
+from trayline.stages.route import Network, route
+from trayline.stages.route.relief import relieve
 
 Starting = Callable[[str], None]
 """It is told the name of each stage as that begins."""
@@ -30,7 +31,7 @@ _WORTH_SEARCHING = 0.001
 
 class Planner:
     def __init__(
-        self, design: Design, netlist: Netlist, network: Network, starting: Starting, kept: Kept | None = None
+        self, design: Design, netlist: Netlist, network: Network, starting: Starting, kept: IssuedPlan | None = None
     ) -> None:
         self._design, self._netlist, self._network, self._starting = design, netlist, network, starting
         self._plant, self._kept = Plant(design, netlist, kept), kept

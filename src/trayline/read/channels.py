@@ -6,24 +6,14 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field
 
-from trayline.model.catalog import (
-    CASSETTE_TYPES,
-    Cassette,
-    Connector,
-    Fiber,
-    Keys,
-    Kind,
-    Optic,
-    Plug,
-    Polish,
-    cassette_taps,
-    fiber_maps,
-)
-from trayline.model.errors import Problem, stop_on, suggest
-from trayline.optics.trace import Adapter, Element, Span, Tap
+from trayline.measure.optics.trace import Adapter, Element, Span, Tap
+from trayline.model.catalog import Cassette, Fiber, Optic, Plug
+from trayline.model.errors import Problem, stop_on
+from trayline.model.standards import CASSETTE_TYPES, Connector, Keys, Kind, Polish, cassette_taps, fiber_maps
 from trayline.read import values as v
-from trayline.read.document import load
 from trayline.read.schema import Schema, validate
+from trayline.read.yaml import load
+from trayline.words import suggest
 
 _KINDS = ("cord", "trunk", "adapter", "cassette")
 _Connector = Annotated[Connector, v.word_of(Connector, mpo="mpo-12", mpo12="mpo-12", mpo16="mpo-16", duplex="lc")]

@@ -3,12 +3,13 @@
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
-from trayline.model.errors import InputError, Problem, Where, resolve, stop_on, suggest
+from trayline.model.errors import InputError, Problem, Where, stop_on
 from trayline.model.wiring import Tip, Wiring
 from trayline.read import values as v
-from trayline.read.lists import read_wiring
+from trayline.read.links import read_wiring
 from trayline.read.schema import Schema
-from trayline.read.table import read_table
+from trayline.read.tables import read_table
+from trayline.words import resolve, suggest
 
 
 class _Name(Schema):

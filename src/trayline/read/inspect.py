@@ -6,13 +6,13 @@ from collections import Counter
 from pathlib import Path
 
 from trayline.model.errors import InputError, Where
-from trayline.model.words import count, listing
 from trayline.read import limits
-from trayline.read.document import load, read_bytes
-from trayline.read.generic import device_type, is_device_type
-from trayline.read.halls import DRAWINGS, read_hall
-from trayline.read.listed import by_device, conflicts
-from trayline.read.lists import read_wiring
+from trayline.read.catalog.generic import device_type, is_device_type
+from trayline.read.design.link_list import by_device, conflicts
+from trayline.read.floorplan import DRAWINGS, read_hall
+from trayline.read.links import read_wiring
+from trayline.read.yaml import load, read_bytes
+from trayline.words import count, listing
 
 Inspected = tuple[dict[str, object], list[str]]
 """For a program, and for a person."""
@@ -64,9 +64,9 @@ def inspect(path: Path) -> Inspected:
 
 
 def _drawing(path: Path) -> Inspected:
-    from trayline.read.dxf import interpreted, mapping
-    from trayline.read.dxf.figures import read_sheet
-    from trayline.read.floorplan_schema import FloorplanKeys
+    from trayline.read.floorplan.dxf import interpreted, mapping
+    from trayline.read.floorplan.dxf.figures import read_sheet
+    from trayline.read.floorplan.keys import FloorplanKeys
 
     sheet = read_sheet(path, None)
     layers = mapping.proposed(sheet)

@@ -9,7 +9,7 @@ from pydantic import ConfigDict, TypeAdapter, ValidationError
 from trayline.model.catalog import Assembly, Fiber
 from trayline.model.errors import InputError, Problem, Where, stop_on
 from trayline.model.plan import FORMAT, Plan
-from trayline.read.document import read_text
+from trayline.read.yaml import read_text
 
 _MOST_PROBLEMS = 20
 _RESTORE = "undo the edit, or plan the design again"

@@ -3,12 +3,13 @@
 from collections.abc import Collection
 from pathlib import Path
 
-from trayline.model.catalog import Protocol
-from trayline.model.errors import Problem, resolve, stop_on, suggest
+from trayline.model.errors import Problem, stop_on
 from trayline.model.runs import Run
+from trayline.model.standards import Protocol
 from trayline.read import values as v
 from trayline.read.schema import Schema
-from trayline.read.table import read_table, skipped_lines
+from trayline.read.tables import read_table, skipped_lines
+from trayline.words import resolve, suggest
 
 _COLUMNS = {
     "from_rack": ["from", "source rack", "src rack", "a rack", "rack a", "source"],

@@ -8,9 +8,10 @@ from typing import Any, TypeVar
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 from pydantic_core import ErrorDetails
 
-from trayline.model.errors import Problem, Where, stop_on, suggest
-from trayline.read.document import Document, plain
+from trayline.model.errors import Problem, Where, stop_on
 from trayline.read.values import Invalid
+from trayline.read.yaml import Document, plain
+from trayline.words import suggest
 
 UNTAGGED = ("[first]", "[second]")
 """The tags of a value that has two forms. They are no part of its place."""

@@ -10,13 +10,13 @@ from typing import Annotated, Any, TypeVar
 
 from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo, WithJsonSchema
 
-from trayline.model.catalog import Grade, Media, Protocol
-from trayline.model.errors import suggest
+from trayline.model.standards import Grade, Media, Protocol
 from trayline.read.scalars import GENERATIONS as GENERATIONS
 from trayline.read.scalars import NUMBER, ratio
 from trayline.read.scalars import Invalid as Invalid
 from trayline.read.scalars import speed as speed
 from trayline.read.scalars import text as text
+from trayline.words import suggest
 
 T = TypeVar("T")
 

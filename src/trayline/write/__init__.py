@@ -13,16 +13,16 @@ if TYPE_CHECKING:
 
 KINDS = {
     "plan": ("plan_json",),
-    "dxf": ("dxf",),
-    "drawings": ("drawings",),
-    "cutsheets": ("cutsheets",),
-    "labels": ("labels",),
-    "tables": ("tables", "workbook"),
+    "dxf": ("drawings.layout_dxf",),
+    "drawings": ("drawings.drawings_pdf",),
+    "cutsheets": ("sheets.cutsheets",),
+    "labels": ("labels.files",),
+    "tables": ("tables.csv_files", "tables.workbook"),
     "report": ("report",),
-    "exports": ("netbox", "handover"),
+    "exports": ("exports.netbox", "exports.handover"),
 }
 """Each kind of `--only`, with the modules whose `files(job)` make it. A module is imported only if it is wanted."""
-_SLOWEST_FIRST = ("labels", "cutsheets", "dxf", "workbook", "drawings")
+_SLOWEST_FIRST = ("labels.files", "sheets.cutsheets", "drawings.layout_dxf", "tables.workbook", "drawings.drawings_pdf")
 _CABLES_FOR_WORKERS = 1500
 _MOST_WORKERS = 4
 

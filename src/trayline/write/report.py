@@ -10,13 +10,13 @@ from html import escape
 from pathlib import Path
 from string import Template
 
-from trayline.draw.floor import background, floor_plan
-from trayline.draw.shapes import extent
 from trayline.model.geometry import Point, mm
 from trayline.model.plan import Plan
-from trayline.model.words import count, listing, number
+from trayline.words import count, listing, number
+from trayline.write.backends.svg import elements
+from trayline.write.drawings.floor import background, floor_plan
+from trayline.write.drawings.shapes import extent
 from trayline.write.schedule import Job, title
-from trayline.write.svg import elements
 
 _FOLDER = Path(__file__).parent.parent / "data" / "report"
 _BINS = 50

@@ -5,11 +5,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from trayline.model.catalog import Assembly, Fiber, Kind
+from trayline.analysis.summary import summary
+from trayline.model.catalog import Assembly, Fiber
 from trayline.model.design import Role
 from trayline.model.floorplan import Cargo, Face
 from trayline.model.plan import Bundle, Cable, End, Plan
-from trayline.model.summary import summary
+from trayline.model.standards import Kind
 
 STAMP = "NOT FOR ORDER"
 ESTIMATED = "LENGTHS ARE ESTIMATES"

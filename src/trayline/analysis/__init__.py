@@ -1,0 +1,1 @@
+"""Questions put to a Plan, a catalog or a hall: explain, compare, verify, reach and size."""

@@ -1,0 +1,78 @@
+"""The catalog as a list that can be searched."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from trayline.model.catalog import Assembly, CablePart, Catalog, Fiber, Model, Module, Part, Plate
+from trayline.words import listing, metres, number
+
+
+@dataclass(frozen=True)
+class Entry:
+    section: str
+    id: str
+    manufacturer: str
+    description: str
+    facts: str
+    price: float | None
+    price_per_m: float
+    price_note: str
+    source: str
+
+
+def entries(catalog: Catalog, words: list[str]) -> list[Entry]:
+    """Those that hold every word, in any of their fields or part numbers."""
+    found = []
+    for part in catalog.parts.values():
+        cable = part if isinstance(part, CablePart) else None
+        section, facts = _section(part), "; ".join(filter(None, _facts(part)))
+        note = "no price known" if part.price is None else f"{catalog.currency}, indicative"
+        description = part.description or (part.specification if isinstance(part, Fiber) else "")
+        entry = Entry(
+            section,
+            part.id,
+            part.manufacturer,
+            description,
+            facts,
+            part.price,
+            cable.price_per_m if cable else 0,
+            note,
+            part.source,
+        )
+        numbers = [part.mpn, *(stock.mpn for stock in (cable.stock if cable else ()))]
+        text = " ".join([section, part.id, part.manufacturer, description, facts, *numbers]).casefold()
+        found += [entry] * all(word.casefold() in text for word in words)
+    return sorted(found, key=lambda entry: _SECTIONS.index(entry.section))
+
+
+_SECTIONS = ("models", "modules", "cables", "cords", "trunks", "panels", "plates", "cassettes")
+
+
+def _section(part: Part) -> str:
+    if isinstance(part, Model):
+        return "panels" if part.slots else "models"
+    if isinstance(part, Plate):
+        return "cassettes" if part.cassette else "plates"
+    if isinstance(part, Fiber):
+        return "trunks" if part.kind == "trunk" else "cords"
+    return "modules" if isinstance(part, Module) else "cables"
+
+
+def _facts(part: Part) -> Iterator[str]:
+    if isinstance(part, Model) and not part.slots:
+        yield f"{part.height_u}U, {number(part.watts)} W, {number(part.weight_kg)} kg"
+        group_of = {port.cage: port.group for port in part.ports}
+        cages = Counter((group_of.get(cage.name, ""), str(cage.form)) for cage in part.cages)
+        yield from (f"{group}: {many} x {form}" for (group, form), many in cages.items())
+    if isinstance(part, Module):
+        reach = ", ".join(f"{metres(length)} on {grade}" for grade, length in part.optic.reach_m.items())
+        yield from (f"{part.media}, {part.form}", reach, f"{number(part.watts)} W")
+    if isinstance(part, Assembly):
+        yield f"{part.label}, {part.head}" + f" to {part.leg}" * (part.leg != part.head)
+    if isinstance(part, Module | Assembly):
+        yield listing(part.protocols)
+    if isinstance(part, CablePart):
+        yield f"{' '.join(number(each.length_m) for each in part.stock)} m" + ", then to order" * part.made_to_order
+    yield f"packs of {part.pack}" * (part.pack > 1)
+    yield f"at least {part.min_order}" * (part.min_order > 1)

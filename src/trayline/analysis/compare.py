@@ -1,0 +1,57 @@
+"""Plans of one design, side by side."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from trayline.model.design import Design, RequestedLink, Strategy, Style
+from trayline.model.floorplan import Cargo
+from trayline.model.plan import Plan
+
+_LEAST_OPTICAL_GBPS = 25
+
+
+@dataclass(frozen=True)
+class Row:
+    placement: str
+    cabling: str
+    cost: float | None = None
+    watts: float | None = None
+    cable_m: float | None = None
+    copper_share: float | None = None
+    """Of the links."""
+    worst_fill: float | None = None
+    errors: int | None = None
+    note: str = ""
+
+
+def variants(design: Design) -> Iterator[tuple[str, Design]]:
+    """Each placement, with the design's own cabling and with all links direct, and all structured."""
+    styles = {"as designed": design} | {
+        str(style): _styled(design, style) for style in (Style.DIRECT, Style.STRUCTURED)
+    }
+    for nth, (name, styled) in enumerate(styles.items()):
+        if styled not in list(styles.values())[:nth]:
+            yield from ((name, replace(styled, placement=strategy)) for strategy in Strategy)
+
+
+def _styled(design: Design, style: Style) -> Design:
+    """Links that are too slow for any optic stay as they are."""
+
+    def request(given: RequestedLink) -> RequestedLink:
+        return replace(given, style=style) if given.gbps >= _LEAST_OPTICAL_GBPS else given
+
+    fabrics = tuple(
+        replace(each, downlinks=request(each.downlinks), uplinks=request(each.uplinks)) for each in design.fabrics
+    )
+    links = tuple(
+        replace(each, style=style) if (each.gbps or 100) >= _LEAST_OPTICAL_GBPS else each for each in design.links
+    )
+    return replace(design, fabrics=fabrics, links=links)
+
+
+def row(placement: str, cabling: str, plan: Plan) -> Row:
+    copper = sum(bool(link.cables) and plan.cable[link.cables[0]].kind.cargo is Cargo.COPPER for link in plan.links)
+    totals, fill = plan.totals, max((tray.fill for tray in plan.trays), default=0.0)
+    note = ", ".join(dict.fromkeys(finding.rule for finding in plan.findings if finding.severity == "error"))
+    share = round(copper / max(1, len(plan.links)), 4)
+    return Row(placement, cabling, totals.cost, totals.watts, totals.cable_m, share, fill, plan.errors, note)

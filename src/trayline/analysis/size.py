@@ -1,0 +1,192 @@
+"""Switch, link, module and trunk counts for a number of GPUs, with no floorplan."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+from trayline.measure.bill import describe
+from trayline.model.catalog import MANAGEMENT, Assembly, Catalog, Fiber, Model, Part, Port
+from trayline.model.design import Fabric, RequestedLink, Rules, Style, Switches
+from trayline.model.errors import InputError, Problem, Where
+from trayline.model.netlist import Net
+from trayline.model.standards import Grade, Media, Protocol
+from trayline.stages.fabric.modes import mode
+from trayline.stages.fabric.ports import host_ports, terminal
+from trayline.stages.fabric.sizing import size_leaves
+from trayline.stages.fabric.tiers import upper_tiers
+from trayline.stages.plant.choose import Chooser
+from trayline.stages.plant.groups import Grouping
+from trayline.stages.plant.options import OnePieceCable
+from trayline.stages.plant.prices import offer_at
+from trayline.stages.plant.trunks import share_out
+from trayline.words import metres, resolve, suggest
+
+DOWNLINK_M, UPLINK_M = 10.0, 25.0
+"""The lengths as laid that are assumed."""
+_LINKS_A_BUNDLE = 256
+
+
+@dataclass(frozen=True)
+class Question:
+    gpus: int
+    switch: str
+    gbps: int
+    server: str | None = None
+    oversubscription: Fraction = Fraction(1)
+    rails: int | None = None
+    direct: bool = False
+
+
+@dataclass(frozen=True)
+class Item:
+    category: str
+    mpn: str
+    description: str
+    qty: int
+    unit_price: float | None
+
+
+@dataclass(frozen=True)
+class Size:
+    server: str
+    servers: int
+    leaf: int
+    spine: int
+    core: int
+    links: int
+    links_by_tier: tuple[int, ...]
+    modules: int
+    trunks: int
+    bom: tuple[Item, ...]
+    cost: float
+    currency: str
+    price_note: str
+    assumed: str
+
+
+@dataclass(frozen=True)
+class _Side:
+    model: Model
+    port: Port
+    cages: int
+
+
+def size(asked: Question, catalog: Catalog) -> Size:
+    switch = _model(asked.switch, catalog, "--switch")
+    data = [port for port in switch.ports if port.group != MANAGEMENT]
+    protocols = {each for port in data for each in switch.cage[port.cage].protocols}
+    request = RequestedLink(
+        asked.gbps, min(protocols, default=Protocol.ETHERNET), tuple(Media), Grade.OM4, Style.DIRECT
+    )
+    server = _model(asked.server, catalog, "--server") if asked.server else _usual_server(switch, request, catalog)
+    if not server.gpus:
+        raise InputError(Problem(Where("--server"), f"{server.id} has no GPUs", "choose a model that has `gpus`"))
+    nics, servers = host_ports(server, (), request, Where("--server")), math.ceil(asked.gpus / server.gpus)
+    tier = Switches(switch.id, "{n}", Where("--switch"))
+    fabric = Fabric(
+        "", (), (), tier, tier, tier, None, asked.rails, asked.oversubscription, None, request, request, Where("size")
+    )
+    sized = size_leaves(fabric, [len(nics)] * servers, [mode(server, nics[0])], 0, catalog)
+    on_leaves = [many * len(nics) // sized.rails for many in Counter(sized.pod_of).values()] * sized.rails
+    meshes = upper_tiers(fabric, sized, sized.count, max(on_leaves), catalog)
+
+    def side(port: Port, links: list[int]) -> _Side:
+        return _Side(switch, port, sum(math.ceil(many / port.shares) for many in links))
+
+    hosts = _Side(server, nics[0], servers * len({nic.cage for nic in nics}))
+    tiers = [(servers * len(nics), hosts, side(sized.down[0], on_leaves))]
+    for mesh in meshes:
+        lower, upper = Counter[int](), Counter[int]()
+        for (near, far), links in mesh.links.items():
+            lower[near] += links
+            upper[far] += links
+        tiers.append(
+            (lower.total(), side(mesh.lower[0], list(lower.values())), side(mesh.upper[0], list(upper.values())))
+        )
+    counts = [sized.count, *(len(mesh.blocks) for mesh in meshes), 0, 0][:3]
+    up = request if asked.direct else replace(request, style=Style.STRUCTURED)
+    bill = Counter({_item("switch", switch): sum(counts)})
+    for nth, (links, a, b) in enumerate(tiers):
+        for item, many in _parts(links, a, b, up if nth else request, UPLINK_M if nth else DOWNLINK_M, catalog):
+            bill[item] += many
+    bom = tuple(replace(item, qty=many) for item, many in bill.items())
+    return Size(
+        *(server.id, servers, counts[0], counts[1], counts[2]),
+        links=sum(links for links, _, _ in tiers),
+        links_by_tier=tuple(links for links, _, _ in tiers),
+        modules=sum(item.qty for item in bom if item.category == "module"),
+        trunks=sum(item.qty for item in bom if item.category == "trunk"),
+        bom=bom,
+        cost=round(sum(item.qty * (item.unit_price or 0) for item in bom if item.category != "switch"), 2),
+        currency=catalog.currency,
+        price_note="indicative",
+        assumed=(
+            f"server links of {metres(DOWNLINK_M)}, direct; links between switches of {metres(UPLINK_M)}, "
+            f"{'direct' if asked.direct else f'on trunks, {_LINKS_A_BUNDLE} to a pair of racks'}; no labour"
+        ),
+    )
+
+
+def _model(typed: str, catalog: Catalog, flag: str) -> Model:
+    models = {name: model for name, model in catalog.models.items() if not model.slots}
+    if (name := resolve(typed, models)) not in models:
+        raise InputError(Problem(Where(flag), f'the catalog has no model "{typed}"', suggest(typed, models)))
+    return models[name]
+
+
+def _usual_server(switch: Model, request: RequestedLink, catalog: Catalog) -> Model:
+    """The first with GPUs whose NICs are at their best at this speed; one of the switch's maker, if there is one."""
+
+    def fastest(model: Model) -> int:
+        return max((port.gbps for port in model.ports if port.group == model.ports[0].group), default=0)
+
+    found = [model for model in catalog.models.values() if model.gpus and fastest(model) == request.gbps]
+    if not found:
+        raise InputError(
+            Problem(Where("--speed"), f"no server in the catalog has {request.gbps}G NICs", "add --server")
+        )
+    return min(found, key=lambda model: model.manufacturer != switch.manufacturer)
+
+
+def _item(category: str, part: Part) -> Item:
+    return Item(category, part.mpn, part.description, 0, part.price)
+
+
+def _parts(
+    links: int, a: _Side, b: _Side, request: RequestedLink, laid_m: float, catalog: Catalog
+) -> Iterator[tuple[Item, int]]:
+    """One link is chosen for as a plan would choose, and stands for the rest."""
+    rules, grouping = Rules(), Grouping({"a": a.model.cage, "b": b.model.cage}, {})
+    (group,) = grouping.groups([Net("", "", terminal("a", a.port), terminal("b", b.port), request)])
+    chooser, shapes = Chooser(catalog, rules), [grouping.laid(group, (1,)).shape, group.shape]
+    found = ((shape, offer) for shape in shapes if (offer := offer_at(chooser, shape, laid_m, True, rules)))
+    if (served := next(found, None)) is None:
+        words = f"nothing in the catalog joins {a.model.id} to {b.model.id} over {metres(laid_m)}"
+        yield Item("link", "", words, 0, None), links
+        return
+    option, needed = served[1].option, laid_m * (1 + rules.slack) + 2 * rules.service_loop
+
+    def cable(part: Assembly | Fiber, needed_m: float) -> Item:
+        length = part.length_for(needed_m) or needed_m
+        return Item(str(part.kind), part.mpn_at(length), describe(part, length), 0, part.price_at(length))
+
+    if isinstance(option, OnePieceCable):
+        yield cable(option.part, needed), min(a.cages, b.cages)
+        return
+    yield from ((_item("module", module), end.cages) for module, end in zip(served[1].modules, (a, b), strict=True))
+    kit, width = option.kit, len(option.joins)
+    shared = min(end.port.shares // module.sockets for module, end in zip(served[1].modules, (a, b), strict=True))
+    channels = math.ceil(links * width / max(1, shared, kit.cord.legs))
+    if not kit.trunking:
+        yield cable(kit.cord, needed), channels
+        return
+    yield from ((cable(cord, 2), channels) for cord in kit.parts(3)[::2])
+    bundles, legs = math.ceil(links / _LINKS_A_BUNDLE), 0
+    for trunk, _ in share_out(math.ceil(channels / bundles), width, needed, kit.trunking, rules):
+        legs += trunk.legs
+        yield cable(trunk, needed), bundles
+    plate = kit.trunking.plate
+    yield _item("plate", plate), 2 * bundles * math.ceil(legs * plate.per_leg / plate.ports)
+    yield _item("panel", kit.trunking.panel), 2 * bundles * math.ceil(legs / kit.trunking.legs_per_panel)

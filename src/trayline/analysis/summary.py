@@ -1,0 +1,108 @@
+"""A plan in a few lines, for the terminal and the cover sheet."""
+
+import re
+from collections import Counter
+
+from trayline.measure.bandwidth import Capacity, capacities
+from trayline.model.design import Role
+from trayline.model.findings import Severity
+from trayline.model.plan import Plan
+from trayline.model.standards import Kind, Media
+from trayline.words import count, listing, number
+
+
+def summary(plan: Plan) -> list[tuple[str, str]]:
+    totals, units = plan.totals, plan.drawing
+    devices = Counter((each.role, re.sub(r"^generic-\d+$", "generic", each.model)) for each in plan.devices)
+    laid, stored = (
+        f"{each / (0.3048 if units.imperial else 1):,.0f} {units.unit}" for each in (totals.cable_m, totals.excess_m)
+    )
+
+    def of(*roles: Role) -> str:
+        found = [(role, model, many) for role in roles for (kind, model), many in devices.items() if kind is role]
+        return ", ".join(
+            f"{count(many, role if role is not Role.OTHER else 'device')} ({model})" for role, model, many in found
+        )
+
+    media, kinds = Counter(link.media for link in plan.links), Counter(cable.kind for cable in plan.cables)
+    links = [f"{media[each]:,} {each or 'with no medium'}" for each in (*Media, None) if media[each]]
+    nouns = {Kind.PATCH: "cord", Kind.TRUNK: "trunk"}
+    cables = [count(kinds[k], nouns[k]) if k in nouns else f"{kinds[k]:,} {k.upper()}" for k in Kind if kinds[k]]
+    cost = f"{'at least ' * bool(totals.unpriced)}{totals.currency} {totals.cost:,.0f}"
+    pulls = f" and {count(totals.pulls, 'pull')} at {number(plan.rules.pull_price, 2)}"
+    cost += f" for modules, cables{', panels' + pulls if totals.pulls else ' and panels'} (indicative)"
+    severities = Counter(finding.severity for finding in plan.findings)
+    found = f"{count(plan.errors, 'error')}, {count(severities[Severity.WARNING], 'warning')}"
+    found += f", {severities[Severity.WAIVED]} waived" * bool(severities[Severity.WAIVED])
+    lines = [
+        ("Servers", of(Role.SERVER)),
+        ("Switches", of(Role.LEAF, Role.SPINE, Role.CORE)),
+        ("Other", of(Role.OTHER)),
+        *(("Fabric", _fabric(plan, each)) for each in capacities(plan)),
+        ("Growth", _growth(plan)),
+        ("Placement", plan.placement),
+        ("Change", _change(plan)),
+        ("Links", ", ".join(links)),
+        ("Cables", cables and f"{', '.join(cables)}; {laid}, of which {stored} to store"),
+        ("Modules", plan.modules and f"{len(plan.modules):,}"),
+        ("Panels", of(Role.PANEL)),
+        ("Headroom", _headroom(plan)),
+        ("Cost", cost + (f"; spares and packs add {totals.spares_cost:,.0f}" if totals.spares_cost else "")),
+        (
+            "Power",
+            f"{totals.watts:,.0f} W in modules and cables; {number(totals.device_watts / 1000, 1)} kW in devices",
+        ),
+        ("Estimated", "the floorplan is invented, so every length is an estimate" * plan.estimated),
+        ("Unchecked", _unchecked(plan)),
+        ("Findings", found if plan.findings else "none"),
+    ]
+    return [(subject, str(words)) for subject, words in lines if words]
+
+
+def _fabric(plan: Plan, fabric: Capacity) -> str:
+    words = [count(fabric.tiers, "tier")]
+    if fabric.tiers > 1:
+        words.append(f"{number(fabric.ratio, 2)}:1" if fabric.ratio >= 1 else f"1:{number(1 / fabric.ratio, 2)}")
+    carried = number(fabric.hosts_gbps / 2000 * fabric.bisection, 3 if fabric.hosts_gbps < 2000 else 1)
+    words.append(
+        f"bisection {carried} Tb/s ({fabric.bisection:.0%} of full)" if fabric.bisection else "leaves not joined"
+    )
+    if (least := min(fabric.downlinks)) < (most := max(fabric.downlinks)):
+        words.append(f"{least} to {most} downlinks a leaf")
+    notes = [each.note for each in plan.fabrics if each.fabric == fabric.fabric and each.note]
+    return f"{fabric.fabric}: {'; '.join([', '.join(words), *notes])}"
+
+
+def _growth(plan: Plan) -> str:
+    kept = [count(many, role) for role, many in Counter(device.role for device in plan.growth.devices).items()]
+    units = f", and rack units for {listing(kept)}" * bool(kept)
+    return f"ports and ids are kept for {count(plan.growth.links, 'more link')}{units}" * bool(plan.growth.links)
+
+
+def _change(plan: Plan) -> str:
+    if plan.change is None:
+        return ""
+    cables = {*plan.cable, *plan.retired}
+    tasks = Counter(task.action for task in plan.change.tasks if task.subject in cables)
+    return f"{count(tasks['pull'], 'cable')} to pull, {tasks['move']:,} to move and {tasks['remove']:,} to remove"
+
+
+def _headroom(plan: Plan) -> str:
+    room, length = plan.headroom, plan.drawing.length
+    words = [f"{each.link} is {length(each.left)} within its reach" for each in room.reach[:1]]
+    words += [f"{each.link} is {number(each.left, 2)} dB within its budget" for each in room.loss[:1]]
+    longer = [
+        f"{length(each.by_m)} more leaves {count(len(each.short), 'link')} short, {len(each.beyond):,} past reach"
+        for each in room.longer
+    ]
+    return "; ".join([f"at the least, {listing(words)}", *longer]) if words else ""
+
+
+def _unchecked(plan: Plan) -> str:
+    used = [rack for rack in plan.racks if plan.devices_in[rack.name]]
+    open_ended = {
+        "power": sum(rack.power_kw is None for rack in used),
+        "weight": sum(rack.weight_kg is None for rack in used),
+    }
+    words = listing(f"the {limit} of {count(racks, 'rack')}" for limit, racks in open_ended.items() if racks)
+    return words and f"{words}: the floorplan gives no limit"

@@ -1,0 +1,113 @@
+"""The bill of materials and the totals, counted from a plan's contents."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+
+from trayline.measure.loads import rack_loads
+from trayline.measure.tray_fill import tray_peaks
+from trayline.model.catalog import Assembly, Fiber, Part
+from trayline.model.design import Role
+from trayline.model.figures import BomLine, Totals
+from trayline.model.geometry import mm
+from trayline.model.plan import Bundle, Cable, Plan
+from trayline.model.standards import Kind
+from trayline.words import metres
+
+SWITCH, LABOUR = "switch", "labour"
+MINUTES_A_PLUG, MINUTES_A_METRE, MINUTES_TO_SET_UP = 2.0, 0.2, 10.0
+"""To label, clean and dress a plug; to lay a cable; and to reach a bundle's trays. All are estimates."""
+_KIND_ORDER = {kind: index for index, kind in enumerate(Kind)}
+
+
+def tally(plan: Plan) -> Plan:
+    """The plan with its bill, totals and tray fill worked out afresh."""
+    bom = _in_packs(list(_lines(plan)), plan)
+    labour = [line for line in bom if line.category == LABOUR]
+    plant = [line for line in bom if line.category != SWITCH]
+    by_rack, peaks = rack_loads(plan), tray_peaks(plan)
+    loads = by_rack.values()
+    totals = Totals(
+        cost=round(math.fsum((line.qty - line.in_stock) * (line.unit_price or 0) for line in plant), 2),
+        watts=round(math.fsum(load.plug_watts for load in loads), 1),
+        cable_m=mm(math.fsum(cable.length_m for cable in plan.cables)),
+        excess_m=mm(math.fsum(max(0, cable.length_m - cable.needed_m) for cable in plan.cables)),
+        spares_cost=round(math.fsum((line.spares + line.surplus) * (line.unit_price or 0) for line in plant), 2),
+        unpriced=sum(line.qty for line in plant if line.unit_price is None),
+        device_watts=round(math.fsum(load.watts - load.plug_watts for load in loads), 1),
+        currency=plan.catalog.currency,
+        labour=round(sum(line.qty for line in labour) * plan.rules.pull_price, 2),
+        pulls=sum(line.qty for line in labour),
+    )
+    trays = tuple(replace(tray, fill=peaks[tray.name].fill(tray), kg_m=peaks[tray.name].kg_m) for tray in plan.trays)
+    return replace(plan, bom=bom, totals=totals, trays=trays, loads=by_rack, bundles=_timed(plan))
+
+
+def _timed(plan: Plan) -> tuple[Bundle, ...]:
+    minutes: dict[str, float] = defaultdict(float)
+    on_trays = {cable.bundle for cable in plan.cables if cable.routes}
+    for cable in plan.cables:
+        minutes[cable.bundle] += MINUTES_A_PLUG * len(cable.ends) + MINUTES_A_METRE * cable.route_m
+    return tuple(
+        replace(each, hours=round((minutes[each.id] + MINUTES_TO_SET_UP * (each.id in on_trays)) / 60, 2))
+        for each in plan.bundles
+    )
+
+
+def describe(part: Assembly | Fiber, length_m: float) -> str:
+    """A cable, fully enough to order it from this alone."""
+    words = [part.description, part.specification if isinstance(part, Fiber) else "", f"{metres(length_m)} tip to tip"]
+    return ", ".join(filter(None, words))
+
+
+def _lines(plan: Plan) -> Iterator[BomLine]:
+    catalog = plan.catalog
+    for category, roles in ((SWITCH, (Role.LEAF, Role.SPINE, Role.CORE)), ("panel", (Role.PANEL,))):
+        devices = Counter((device.fabric, device.model) for device in plan.devices if device.role in roles)
+        for (fabric, model), qty in sorted(devices.items()):
+            yield _line(catalog.models[model], category, fabric, qty, 0)
+    plates = Counter((plan.device[plate.device].fabric, plate.part) for plate in plan.plates)
+    for (fabric, plate), qty in sorted(plates.items()):
+        yield _line(catalog.plates[plate], "cassette" if catalog.plates[plate].cassette else "plate", fabric, qty, 0)
+    for (fabric, module), qty in sorted(Counter((module.fabric, module.part) for module in plan.modules).items()):
+        yield _line(catalog.modules[module], "module", fabric, qty, plan.spares.modules)
+    cables = Counter((_KIND_ORDER[cable.kind], cable.fabric, cable.part, cable.length_m) for cable in plan.cables)
+    stocked = Counter((cable.fabric, cable.part, cable.length_m) for cable in plan.cables if cable.stocked)
+    for (_, fabric, name, length), qty in sorted(cables.items()):
+        part = catalog.cables[name]
+        yield replace(
+            _line(part, part.kind, fabric, qty, plan.spares.cables),
+            mpn=part.mpn_at(length),
+            description=describe(part, length),
+            unit_price=part.price_at(length),
+            length_m=length,
+            in_stock=stocked[fabric, name, length],
+        )
+    pulls = Counter(cable.fabric for cable in plan.cables if plan.rules.pull_price and is_pulled(plan, cable))
+    for fabric, qty in sorted(pulls.items()):
+        words = "Labour: one cable or trunk pulled from rack to rack"
+        yield BomLine("", "", words, fabric, qty, 0, plan.rules.pull_price, LABOUR, LABOUR, None)
+
+
+def is_pulled(plan: Plan, cable: Cable) -> bool:
+    return bool(cable.routes) or len({plan.device[end.device].rack for end in cable.ends}) > 1
+
+
+def _in_packs(lines: list[BomLine], plan: Plan) -> tuple[BomLine, ...]:
+    """An item is ordered once for all fabrics, so its last line takes what packs and a minimum order add."""
+    parts, wanted, last = plan.catalog.parts, Counter[object](), dict[object, int]()
+    for index, line in enumerate(lines):
+        wanted[line.part, line.length_m] += line.qty - line.in_stock + line.spares
+        last[line.part, line.length_m] = index
+    for item, index in last.items():
+        if wanted[item] and (part := parts.get(lines[index].part)):
+            ordered = math.ceil(max(wanted[item], part.min_order) / part.pack) * part.pack
+            lines[index] = replace(lines[index], surplus=ordered - wanted[item])
+    return tuple(lines)
+
+
+def _line(part: Part, category: str, fabric: str, qty: int, spare_share: float) -> BomLine:
+    spares = math.ceil(round(qty * spare_share, 6))
+    words = part.manufacturer, part.mpn, part.description
+    return BomLine(*words, fabric, qty, spares, part.price, str(category), part.id, None, part.pack)

@@ -1,0 +1,181 @@
+"""The length of a cable, as a sum that a foreman can follow.
+
+A cable leaves its port sideways to the nearer vertical manager, which stands at that corner of the rack. From there it
+either runs square to the far port's manager (in one rack, or through bayed ones) or goes by a tray.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
+
+from trayline.model.catalog import CablePart, Model
+from trayline.model.design import Rules
+from trayline.model.floorplan import FIRST_UNIT_M, UNIT_M, Cargo, Face, Rack
+from trayline.model.geometry import Point, Point3, mm
+from trayline.model.plan import End, Placed, Route
+from trayline.model.standards import Kind
+
+Terms = dict[str, float]
+
+TERMS = {
+    "a_across": "port across to the side manager",
+    "a_vertical": "along the manager, out of the rack",
+    "a_rise": "from the rack to the tray's height",
+    "a_over": "over to the tray",
+    "tray": "along the trays",
+    "measured": "measured on site",
+    "b_over": "over from the tray",
+    "b_rise": "from the tray's height to the rack",
+    "b_vertical": "along the manager, into the rack",
+    "vertical": "up or down the manager",
+    "sideways": "sideways to the far port's manager",
+    "front_to_back": "front to back",
+    "b_across": "side manager across to the port",
+    "breakout": "splitter's common part, which lies past the fork",
+    "slack": "slack",
+    "loops": "service loops",
+}
+
+
+class Site(NamedTuple):
+    """Where a port is, and the manager that its cable takes."""
+
+    rack: Rack
+    face: Face
+    right: float
+    """Of the rack's midline, as seen from the rack's front."""
+    z: float
+    side: int
+    """The manager: 1 on the right as seen from the front, -1 on the left."""
+    manager: Point
+
+    @property
+    def across(self) -> float:
+        return abs(self.side * self.rack.width / 2 - self.right)
+
+    def by_side(self, side: int) -> "Site":
+        return self._replace(side=side, manager=self.rack.managers[self.face, side])
+
+
+class Measure(NamedTuple):
+    route_m: float
+    needed_m: float
+    terms: Terms
+
+
+def site_at(rack: Rack, face: Face, offset: float, z: float) -> Site:
+    """`offset` is to the right of someone who looks at that face."""
+    seen_from_front = 1 if face is Face.FRONT else -1
+    side = seen_from_front if offset >= 0 else -seen_from_front
+    return Site(rack, face, seen_from_front * offset, z, side, rack.managers[face, side])
+
+
+def locate(rack: Rack, device: Placed, model: Model, cage: str) -> Site:
+    spot = model.cage[cage]
+    return site_at(rack, device.face(spot.face), spot.offset, FIRST_UNIT_M + (device.u - 1) * UNIT_M + spot.height)
+
+
+class Sites:
+    """The site of any cage of some placed devices, each worked out once."""
+
+    def __init__(self, racks: Iterable[Rack], devices: Iterable[Placed], models: dict[str, Model]) -> None:
+        self._racks = {rack.name: rack for rack in racks}
+        self._devices = {device.name: device for device in devices}
+        self._models = models
+        self._known: dict[tuple[str, str], Site] = {}
+
+    def add(self, devices: Iterable[Placed]) -> None:
+        """One that has the name of an earlier device takes its place."""
+        for device in devices:
+            if (before := self._devices.get(device.name)) not in (None, device):
+                assert before
+                for cage in self._models[before.model].cages:
+                    self._known.pop((device.name, cage.name), None)
+            self._devices[device.name] = device
+
+    def __call__(self, device: str, cage: str) -> Site:
+        site = self._known.get((device, cage))
+        if site is None:
+            placed = self._devices[device]
+            site = locate(self._racks[placed.rack], placed, self._models[placed.model], cage)
+            self._known[device, cage] = site
+        return site
+
+
+def legs_of(ends: Sequence[End], sites: Sites) -> list[tuple[Site, Site]]:
+    """The two sites of each leg of a cable. Every leg of a splitter starts at its one head."""
+    if len(ends) == 2 and ends[0].side == "a":
+        return [(sites(ends[0].device, ends[0].cage), sites(ends[1].device, ends[1].cage))]
+    starts = {end.leg: sites(end.device, end.cage) for end in ends if end.side == "a"}
+    head = next(iter(starts.values()))
+    return [(starts.get(end.leg, head), sites(end.device, end.cage)) for end in ends if end.side == "b"]
+
+
+def lay(a: Site, b: Site, route: Route | None) -> Terms:
+    """The terms from port to port. With no route, the cable stays inside the racks."""
+    if route is None:
+        sideways, front_to_back = a.rack.square_distance(a.manager, b.manager)
+        middle = {"vertical": mm(abs(a.z - b.z)), "sideways": mm(sideways), "front_to_back": mm(front_to_back)}
+    else:
+        start, end = route.points[0], route.points[-1]
+        if a.rack.name != route.racks[0]:
+            start, end = end, start
+        (a_vertical, a_rise, a_over), (b_vertical, b_rise, b_over) = _to_tray(a, start), _to_tray(b, end)
+        if route.measured_m is None:
+            middle = {"a_vertical": a_vertical, "a_rise": a_rise, "a_over": a_over, "tray": mm(route.length_m)}
+            middle |= {"b_over": b_over, "b_rise": b_rise, "b_vertical": b_vertical}
+        else:
+            middle = {"a_vertical": a_vertical, "measured": route.measured_m, "b_vertical": b_vertical}
+    return {"a_across": mm(a.across), **middle, "b_across": mm(b.across)}
+
+
+def allow(terms: Terms, cargo: Cargo, rules: Rules) -> Measure:
+    """Add slack and service loops to the length as laid."""
+    route_m = mm(sum(terms.values()))
+    slack, loops = mm(route_m * rules.slack), mm(2 * rules.loop(cargo))
+    return Measure(route_m, mm(route_m + slack + loops), {**terms, "slack": slack, "loops": loops})
+
+
+def measure(
+    part: CablePart,
+    legs: Sequence[tuple[Site, Site]],
+    route: Callable[[Site, Site], Route | None],
+    rules: Rules,
+    measured_m: float | None = None,
+) -> Measure:
+    """A whole cable, by its longest leg. A splitter's head is the first site of every leg."""
+    if measured_m is not None:
+        return allow({"measured": measured_m}, part.kind.cargo, rules)
+    if len(legs) == 1:
+        return allow(lay(*legs[0], route(*legs[0])), part.kind.cargo, rules)
+    if part.kind is Kind.TRUNK:  # one jacket, so every leg comes from the manager that the first leg takes
+        legs = [(a.by_side(legs[0][0].side), b.by_side(legs[0][1].side)) for a, b in legs]
+    routes = [route(a, b) for a, b in legs]
+    laid = [lay(a, b, way) for (a, b), way in zip(legs, routes, strict=True)]
+    terms = max(laid, key=lambda terms: sum(terms.values()))
+    if part.splits:
+        # The legs cannot part before the breakout. What of the common part lies past their fork is lost to both.
+        climbs = [(b.z if way is None else _exit(a.rack, way)) - a.z for (a, b), way in zip(legs, routes, strict=True)]
+        together = min(map(abs, climbs)) if min(climbs) > 0 or max(climbs) < 0 else 0.0
+        terms = {**terms, "breakout": mm(max(0.0, part.breakout_m - legs[0][0].across - together))}
+    return allow(terms, part.kind.cargo, rules)
+
+
+def drop_length(rack: Rack, face: Face, point: Point3) -> float:
+    """From the middle of a rack's face to a point on a tray: the figure by which a tray is chosen."""
+    middle = rack.at(0, rack.depth / 2 if face is Face.FRONT else -rack.depth / 2)
+    return abs(point[2] - rack.height / 2) + sum(rack.square_distance(middle, point[:2]))
+
+
+def _exit_height(rack: Rack, tray_z: float) -> float:
+    """A cable leaves through the roof, or through the floor for a tray beneath it."""
+    return 0.0 if tray_z < 0 else rack.height
+
+
+def _exit(rack: Rack, route: Route) -> float:
+    return _exit_height(rack, route.points[0 if rack.name == route.racks[0] else -1][2])
+
+
+def _to_tray(site: Site, drop: Point3) -> tuple[float, float, float]:
+    leaves_at = _exit_height(site.rack, drop[2])
+    over = sum(site.rack.square_distance(site.manager, drop[:2]))
+    return mm(abs(leaves_at - site.z)), mm(abs(drop[2] - leaves_at)), mm(over)

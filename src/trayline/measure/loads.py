@@ -1,0 +1,37 @@
+"""What a plan puts on its racks and trays."""
+
+from collections import Counter, defaultdict
+
+from trayline.measure.bays import Bays
+from trayline.model.catalog import Assembly
+from trayline.model.figures import RackLoad
+from trayline.model.floorplan import CORD_MM
+from trayline.model.plan import Plan
+
+
+def rack_loads(plan: Plan) -> dict[str, RackLoad]:
+    bays = Bays(plan.racks)
+    rack_of = {device.name: device.rack for device in plan.devices}
+    watts, plugs, weight, cords = (defaultdict[str, float](float) for _ in range(4))
+    for device in plan.devices:
+        watts[device.rack] += plan.catalog.models[device.model].watts
+        weight[device.rack] += plan.catalog.models[device.model].weight_kg
+    for (rack, module), many in Counter((rack_of[each.device], each.part) for each in plan.modules).items():
+        plugs[rack] += many * plan.catalog.modules[module].watts
+    alike = Counter(
+        (cable.part, tuple([(rack_of[end.device], end.side) for end in cable.ends])) for cable in plan.cables
+    )
+    for (name, ends), many in alike.items():
+        part, first = plan.catalog.cables[name], plan.rack[ends[0][0]]
+        if isinstance(part, Assembly):
+            for rack, side in ends:
+                plugs[rack] += many * (part.head_watts if side == "a" else part.leg_watts)
+        racks = {rack for rack, _ in ends}
+        for rack in racks.union(bay.name for far in racks for bay in bays.between(first, plan.rack[far])):
+            cords[rack] += many * (part.diameter_mm / CORD_MM) ** 2
+    return {
+        name: RackLoad(
+            *(round(each, 3) for each in (watts[name] + plugs[name], plugs[name], weight[name], cords[name]))
+        )
+        for name in plan.rack
+    }

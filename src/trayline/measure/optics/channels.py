@@ -1,0 +1,196 @@
+"""A link's channels, found by following the plugs of a Plan from socket to socket. What the link claims is not used."""
+
+from typing import NamedTuple
+
+from trayline.measure.optics.budget import Glass
+from trayline.measure.optics.trace import Adapter, Element, Path, Span, Tap
+from trayline.model.catalog import Fiber, Lit, Module, Plate
+from trayline.model.design import Role
+from trayline.model.plan import Cable, End, Link, Plan
+
+_MOST_CABLES = 32
+
+
+class Broken(Exception):
+    """The plugs do not lead from the link's a end to its b end."""
+
+    rule = "connector"
+
+
+class Unpaired(Broken):
+    rule = "compatibility"
+
+
+class Hop(NamedTuple):
+    """One leg of a cable, and the plate that its far end is in."""
+
+    cable: Cable
+    fiber: Fiber
+    near: End
+    far: End
+    plate: Plate | None = None
+    tap: int = 0
+    """In a cassette, which of its MPO's duplex ports the channel takes, from 1."""
+
+    @property
+    def leg(self) -> int:
+        return max(self.near.leg, self.far.leg)
+
+    @property
+    def path(self) -> list[Element]:
+        span = Span(self.fiber, self.near.side == "b", self.leg)
+        if self.plate is None:
+            return [span]
+        cassette = self.plate.cassette
+        return [
+            span,
+            Tap(cassette, self.tap, self.far.back) if cassette else Adapter(self.plate.connector, self.plate.keys),
+        ]
+
+
+class Channel(NamedTuple):
+    a: Module
+    hops: tuple[Hop, ...]
+    b: Module
+    lit: tuple[Lit, Lit]
+
+    @property
+    def path(self) -> Path:
+        return [part for hop in self.hops for part in hop.path]
+
+    @property
+    def glass(self) -> Glass:
+        return [(hop.fiber, hop.cable.length_m, hop.plate) for hop in self.hops]
+
+    @property
+    def recipe(self) -> tuple[object, ...]:
+        """Equal for channels that are made of the same parts."""
+        hops = [
+            (
+                hop.fiber.id,
+                hop.near.side,
+                hop.fiber.taps and hop.leg,
+                hop.plate and (hop.plate.id, hop.far.back),
+                hop.tap,
+            )
+            for hop in self.hops
+        ]
+        return self.a.id, self.b.id, self.lit, *hops
+
+    @property
+    def names(self) -> list[str]:
+        """Of the parts of its path."""
+        names = []
+        for hop in self.hops:
+            names.append(hop.cable.id)
+            if hop.plate:
+                names.append(
+                    f"the {'cassette' if hop.plate.cassette else 'adapter'} at {hop.far.device} {hop.far.port}"
+                )
+        return names
+
+
+class _Port(NamedTuple):
+    """A front port of a panel."""
+
+    plate: Plate
+    fronts: tuple[str, ...]
+    """All that share its socket at the back, which has the cage of the first of them."""
+    back_name: str
+
+
+Socket = tuple[str, str, int, bool]
+"""Device, cage, socket of a module, and whether it is behind a panel."""
+
+
+class Patching:
+    """Every plug of a plan, by the socket that it is in."""
+
+    def __init__(self, plan: Plan) -> None:
+        self._plan = plan
+        self._plugs: dict[Socket, tuple[Cable, End]] = {
+            (end.device, end.cage, end.socket, end.back): (cable, end)
+            for cable in plan.cables[::-1]
+            for end in cable.ends
+        }
+        self._panels = {device.name for device in plan.devices if device.role is Role.PANEL}
+        self._lit: dict[tuple[str, int, int, int], tuple[Lit, ...]] = {}
+        self._ports: dict[tuple[str, str], _Port] = {}
+        for slotted in plan.plates:
+            panel, plate = plan.catalog.models[plan.device[slotted.device].model], plan.catalog.plates[slotted.part]
+            names = [cage.name for cage in panel.slot(slotted.slot)] if 1 <= slotted.slot <= panel.slots else []
+            for index, name in enumerate(names[: plate.ports]):
+                fronts = tuple(names[index - index % plate.per_leg :][: plate.per_leg])
+                self._ports[slotted.device, name] = _Port(plate, fronts, plate.back_name(slotted.slot, index, name))
+
+    def channels(self, link: Link) -> list[Channel]:
+        """One for each optical socket that the link takes."""
+        modules, lits = [], []
+        for end in (link.a, link.b):
+            if (fitted := self._plan.module.get((end.device, end.cage))) is None:
+                raise Broken("a cage has no module")
+            modules.append(self._plan.catalog.modules[fitted.part])
+            if (key := (fitted.part, end.share, end.shares, link.speed_gbps)) not in self._lit:
+                self._lit[key] = modules[-1].lit(*key[1:])
+            lits.append(self._lit[key])
+        if not lits[0] or len(lits[0]) != len(lits[1]):
+            raise Unpaired(f"the sockets of {modules[0].id} and {modules[1].id} do not pair off at this speed")
+        found = []
+        for start, last in zip(*lits, strict=True):
+            hops = self._follow((link.a.device, link.a.cage, start.socket, False), start, link)
+            far = hops[-1].far
+            if (far.device, far.cage, far.socket) != (link.b.device, link.b.cage, last.socket):
+                raise Broken("the cables lead to another port")
+            if not (hops[0].near.serves(link.a.port) and far.serves(link.b.port)):
+                raise Broken("a cable is marked for another port")
+            found.append(Channel(modules[0], hops, modules[1], (start, last)))
+        return found
+
+    def _follow(self, socket: Socket, lit: Lit, link: Link) -> tuple[Hop, ...]:
+        """From a splitter's head, the leg is taken that has the number of the lanes; the trace then judges its map."""
+        hops: list[Hop] = []
+        while len(hops) < _MOST_CABLES:
+            if socket not in self._plugs:
+                raise Broken("nothing is plugged into a socket on the way")
+            cable, near = self._plugs[socket]
+            fiber = self._plan.catalog.fibers.get(cable.part)
+            if fiber is None:
+                raise Broken(f"{cable.part} is not a cord or a trunk")
+            leg = near.leg if not fiber.taps else 1 if near.side == "b" else (lit.first - 1) // lit.lanes + 1
+            for far in cable.ends:
+                if far.leg == leg and far.side != near.side:
+                    break
+            else:
+                raise Broken("a splitter's leg is not plugged in")
+            if not 1 <= min(near.leg, leg) <= max(near.leg, leg) <= fiber.legs:
+                raise Broken(f"{fiber.id} has too few legs")
+            if hops:
+                self._port_of(near)
+            if far.device not in self._panels:
+                return (*hops, Hop(cable, fiber, near, far))
+            port = self._port_of(far)
+            front = self._way_out(port, Hop(cable, fiber, near, far), hops, link) if far.back else far.cage
+            hops.append(
+                Hop(cable, fiber, near, far, port.plate, port.fronts.index(front) + 1 if port.fronts[1:] else 1)
+            )
+            socket = (far.device, front, 1, False) if far.back else (far.device, port.fronts[0], 1, True)
+        raise Broken("the cables go round in a circle")
+
+    def _port_of(self, end: End) -> _Port:
+        if (port := self._ports.get((end.device, end.cage))) is None:
+            raise Broken("a panel port on the way has no adapter")
+        if end.port != (port.back_name if end.back else end.cage):
+            raise Broken("a cable is marked for another port")
+        return port
+
+    def _way_out(self, port: _Port, trunk: Hop, before: list[Hop], link: Link) -> str:
+        """The cassette's port that holds a cord of this link; of several, the one that its light comes to."""
+        if not port.plate.cassette:
+            return port.fronts[0]
+        plugged = ((front, self._plugs.get((trunk.far.device, front, 1, False))) for front in port.fronts)
+        own = [front for front, plug in plugged if plug and plug[0].id in link.cables]
+        position: int | None = 1
+        for part in (*before[-1].path[1:], *trunk.path) if before else ():
+            position = position and part.carry(position)
+        lit = [front for front, pair in zip(port.fronts, port.plate.cassette.taps, strict=False) if position in pair]
+        return next(iter([front for front in lit if front in own] or own or port.fronts))

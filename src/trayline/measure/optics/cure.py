@@ -1,0 +1,138 @@
+"""The smallest change of parts that makes a channel work."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import combinations, product
+
+from trayline.measure.optics.trace import Adapter, Element, Fault, Path, Span, Tap, faults
+from trayline.model.catalog import Fiber, Lit, Optic, Plug
+from trayline.model.standards import CASSETTE_TYPES, Connector, Grade, Keys, Kind, Polish, cassette_taps, fiber_maps
+from trayline.words import listing
+
+_MOST_STEPS = 12
+_MOST_PAIRS = 5000
+
+
+@dataclass(frozen=True)
+class Change:
+    at: int
+    part: Element
+    words: tuple[str, ...]
+
+
+def cure(a: Optic, path: Path, b: Optic, lit: tuple[Lit | None, Lit | None] = (None, None)) -> list[Change]:
+    """Nothing if no change of parts will do. One part is tried before two, and a cord before a trunk."""
+
+    def badness(changes: Sequence[Change]) -> int:
+        trial = list(now)
+        for change in changes:
+            trial[change.at] = change.part
+        return sum(map(_weight, faults(a, trial, b, lit)))
+
+    now, made = list(path), dict[int, Change]()
+    for _ in range(_MOST_STEPS):
+        if not (before := badness([])):
+            return sorted(made.values(), key=lambda change: change.at)
+        singles = [change for at in _by_ease(now) for change in _changes(at, now[at], a)]
+        both = [
+            replace(again, words=one.words + again.words) for one in singles for again in _changes(one.at, one.part, a)
+        ]
+        best: Sequence[Change] = min(([each] for each in singles + both), key=badness, default=[])
+        if badness(best):
+            pairs = [pair for pair in combinations(singles, 2) if pair[0].at != pair[1].at][:_MOST_PAIRS]
+            best = next((pair for pair in pairs if not badness(pair)), best)
+        if badness(best) >= before:
+            break
+        for change in best:
+            now[change.at] = change.part
+            made[change.at] = replace(change, words=(made[change.at].words if change.at in made else ()) + change.words)
+    return []
+
+
+def advice(changes: Sequence[Change], names: Sequence[str]) -> str:
+    """`names` are those of the path's parts."""
+    if not changes:
+        return "No change of type, pins or polish mends it: it needs other parts, or the same ones in another order."
+    return "Change " + "; and ".join(f"{names[each.at]} to {listing(each.words)}" for each in changes) + "."
+
+
+def _weight(fault: Fault) -> int:
+    """A connector fault hides those of polarity, and so weighs more than they do."""
+    return 10 if fault.rule == "connector" else 1
+
+
+def _by_ease(path: Path) -> list[int]:
+    def effort(part: Element) -> int:
+        return 1 if not isinstance(part, Span) else 2 * (part.fiber.kind is Kind.TRUNK)
+
+    return sorted(range(len(path)), key=lambda at: effort(path[at]))
+
+
+def _changes(at: int, part: Element, optic: Optic) -> Iterator[Change]:
+    """Each part that differs from this one in one respect."""
+    if isinstance(part, Span):
+        found: Iterator[tuple[Element, str]] = (
+            (replace(part, fiber=each), words) for each, words in _cables(part, optic)
+        )
+    else:
+        found = _adapters(part, optic) if isinstance(part, Adapter) else _cassettes(part, optic)
+    return (Change(at, other, (words,)) for other, words in found if other != part)
+
+
+def _grade(optic: Optic) -> Grade:
+    return Grade.OM4 if optic.multimode else Grade.OS2
+
+
+def _cables(span: Span, optic: Optic) -> Iterator[tuple[Fiber, str]]:
+    fiber, connector = span.fiber, span.fiber.a.connector
+    if not fiber.taps:
+        maps = fiber_maps(connector)
+        yield from ((replace(fiber, map=each), f"type {name}") for name, each in maps.items())
+        for other in (Connector.MPO12, Connector.MPO16) if connector is not Connector.LC else ():
+            if other is not connector and (same := fiber_maps(other).get(fiber.type)):
+                a, b = replace(fiber.a, connector=other), replace(fiber.b, connector=other)
+                yield replace(fiber, a=a, b=b, map=same, fibers=other.positions * fiber.legs), str(other)
+        if fiber.fibers < 2 * optic.pairs * fiber.legs:
+            yield replace(fiber, fibers=2 * optic.pairs * fiber.legs), f"{2 * optic.pairs} fibres a connector"
+    elif all(sorted(filter(None, leg)) == [1, 2] for leg in fiber.taps):
+        yield replace(fiber, taps=tuple(tuple(at and 3 - at for at in leg) for leg in fiber.taps)), "A and B swapped"
+
+    def ends(plugs: tuple[Plug, Plug], words: list[str]) -> tuple[Fiber, str]:
+        a, b = plugs[::-1] if span.backwards else plugs
+        said = f"{words[0]} at both ends" if words[0] == words[1] else f"{words[0]} towards a, {words[1]} towards b"
+        return replace(fiber, a=a, b=b), said
+
+    near, far = span.plugs
+    for first, second in product((False, True), repeat=2) if connector is not Connector.LC else ():
+        pins = ["pinned" if pinned else "unpinned" for pinned in (first, second)]
+        yield ends((replace(near, pinned=first), replace(far, pinned=second)), pins)
+    for one, other_polish in product(Polish, repeat=2):
+        yield ends((replace(near, polish=one), replace(far, polish=other_polish)), [one, other_polish])
+    if fiber.grade.multimode != optic.multimode:
+        yield replace(fiber, grade=_grade(optic)), str(_grade(optic))
+
+
+def _adapters(adapter: Adapter, optic: Optic) -> Iterator[tuple[Element, str]]:
+    yield replace(adapter, connector=optic.connector), str(optic.connector)
+    if adapter.connector is not Connector.LC:
+        yield from ((replace(adapter, keys=keys), f"type {keys}") for keys in Keys)
+
+
+def _cassettes(tap: Tap, optic: Optic) -> Iterator[tuple[Element, str]]:
+    cassette, back = tap.cassette, tap.cassette.back
+    yield from ((replace(tap, port=port), f"its port {port}") for port in range(1, len(cassette.taps) + 1))
+    others = [
+        (
+            replace(cassette, type=kind, taps=cassette_taps(kind, back.connector.positions, 2 * len(cassette.taps))),
+            f"type {kind}",
+        )
+        for kind in CASSETTE_TYPES
+    ]
+    others.append(
+        (replace(cassette, back=replace(back, pinned=not back.pinned)), "unpinned" if back.pinned else "pinned")
+    )
+    others += [(replace(cassette, back=replace(back, polish=each)), f"{each} at the back") for each in Polish]
+    others += [(replace(cassette, polish=each), f"{each} at the front") for each in Polish]
+    if cassette.grade.multimode != optic.multimode:
+        others.append((replace(cassette, grade=_grade(optic)), str(_grade(optic))))
+    yield from ((replace(tap, cassette=each), words) for each, words in others)

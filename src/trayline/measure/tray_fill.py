@@ -1,0 +1,78 @@
+"""How full and how heavy each tray is at its worst point."""
+
+import math
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from itertools import pairwise
+
+from trayline.measure.segments import along, nearest_point, nearest_share
+from trayline.model.floorplan import Tray
+from trayline.model.geometry import Point3, Segment
+from trayline.model.plan import Plan
+
+ON_TRAY_M = 0.002
+"""A route's points are stored to the millimetre, so they lie this close to a centre-line."""
+
+
+@dataclass(frozen=True)
+class Peak:
+    """A tray at its fullest point."""
+
+    area: float
+    """Of this plan's cables."""
+    cables: int
+    at: Point3
+    kg_m: float
+    """At its heaviest point, which may be another."""
+
+    def fill(self, tray: Tray) -> float:
+        return round(tray.filled + self.area / tray.section, 4)
+
+
+_Load = list[float]
+"""Cross-section, kilograms a metre, and cables."""
+
+
+def tray_peaks(plan: Plan) -> dict[str, Peak]:
+    on_route: dict[str, _Load] = defaultdict(lambda: [0.0, 0.0, 0])
+    for (route_id, name), many in Counter((way, cable.part) for cable in plan.cables for way in cable.routes).items():
+        part = plan.catalog.cables[name]
+        _add(on_route[route_id], [part.section, part.weight_g_m / 1000, 1], many)
+    on_step: dict[str, dict[Segment, _Load]] = {tray.name: defaultdict(lambda: [0.0, 0.0, 0]) for tray in plan.trays}
+    for route in plan.routes:
+        for tray, step in zip(route.trays, pairwise(route.points), strict=True):
+            _add(on_step[tray][step], on_route[route.id])
+    return {tray.name: _peak(tray, on_step[tray.name]) for tray in plan.trays}
+
+
+def lies_on(step: Segment, segment: Segment, within: float = ON_TRAY_M) -> bool:
+    return all(math.dist(end, nearest_point(segment, end)) <= within for end in step)
+
+
+def _add(total: _Load, more: _Load, times: int = 1) -> None:
+    total[0] += more[0] * times
+    total[1] += more[1] * times
+    total[2] += more[2] * times
+
+
+def _peak(tray: Tray, steps: dict[Segment, _Load]) -> Peak:
+    most, cables, where, heaviest = 0.0, 0, tray.path[0], 0.0
+    for segment in tray.segments:
+        length = math.dist(*segment)
+        marks = {  # millimetres along the segment
+            point: round(nearest_share(segment, point) * length * 1000)
+            for point in {point for step in steps for point in step}
+            if math.dist(point, nearest_point(segment, point)) <= ON_TRAY_M
+        }
+        changes: dict[int, _Load] = defaultdict(lambda: [0.0, 0.0, 0])
+        for (here, there), load in steps.items():
+            if here in marks and there in marks:
+                _add(changes[min(marks[here], marks[there])], load)
+                _add(changes[max(marks[here], marks[there])], load, -1)
+        held = [0.0, 0.0, 0]
+        for start, end in pairwise(sorted(changes)):
+            _add(held, changes[start])
+            heaviest = max(heaviest, held[1])
+            if held[0] > most + 1e-12:
+                most, cables, where = held[0], round(held[2]), along(segment, (start + end) / 2000 / length)
+    return Peak(most, cables, where, round(heaviest, 3))

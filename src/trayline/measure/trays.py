@@ -1,0 +1,119 @@
+"""Where trays join one another, and where racks reach them."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from shapely import LineString, MultiPoint, Point, Polygon, STRtree
+from shapely.geometry.base import BaseGeometry
+from shapely.ops import nearest_points
+
+from trayline.measure.segments import along, approaches, nearest_point, nearest_share
+from trayline.model.floorplan import Area, Rack, Tray
+from trayline.model.geometry import HALF_MM, Point3, Segment, exceeds
+
+JOIN_M = 0.05
+"""Centre-lines that come this close, in plan and in height, are joined."""
+DROP_M = 1.0
+"""A rack reaches a centre-line that passes this close to its footprint in plan."""
+
+
+@dataclass(frozen=True)
+class Stretch:
+    """One straight segment of a tray."""
+
+    tray: Tray
+    segment: Segment
+
+
+class TrayMap:
+    """The straight stretches of some trays, searchable by place. Methods refer to a stretch by its index."""
+
+    def __init__(self, trays: Sequence[Tray]) -> None:
+        self.stretches = [Stretch(tray, segment) for tray in trays for segment in tray.segments]
+        self._shapes = [in_plan(stretch.segment) for stretch in self.stretches]
+        self._tree = STRtree(self._shapes)
+
+    def joins(self) -> Iterator[tuple[int, Point3, int, Point3]]:
+        """Each pair of stretches that meet, with the point on either."""
+        for first, shape in enumerate(self._shapes):
+            for second in self._near(shape, JOIN_M):
+                if second > first:
+                    for here, there in approaches(self.stretches[first].segment, self.stretches[second].segment):
+                        if _touch(here, there) and self._open_between(first, here, second, there):
+                            yield first, here, second, there
+
+    def _open_between(self, first: int, here: Point3, second: int, there: Point3) -> bool:
+        """A conduit is open at its two ends alone."""
+        one, other = self.stretches[first].tray, self.stretches[second].tray
+        if one is other and second == first + 1:
+            return True
+        ends = (one, here), (other, there)
+        return all(not tray.conduit or _touch(at, tray.path[0]) or _touch(at, tray.path[-1]) for tray, at in ends)
+
+    def drops(self, rack: Rack) -> list[tuple[int, Point3]]:
+        """Each stretch that a rack reaches, with the point where its cables come off: the nearest to its centre."""
+        found: list[tuple[int, Point3]] = []
+        for index in self._near(Polygon(rack.footprint), DROP_M):
+            tray, segment = self.stretches[index].tray, self.stretches[index].segment
+            if tray.conduit:
+                mouths = [end for end in segment if end in (tray.path[0], tray.path[-1])]
+                found += [(index, end) for end in mouths if not exceeds(distance_to(rack, end), DROP_M)]
+            else:
+                found.append((index, self._drop(rack, index)))
+        return found
+
+    def over(self, rack: Rack) -> list[tuple[Tray, float]]:
+        """Each stretch other than a riser that crosses a rack's footprint, as its tray and its height there."""
+        crossing = sorted(self._tree.query(Polygon(rack.footprint), predicate="crosses"))
+        return [(self.stretches[index].tray, self._drop(rack, index)[2]) for index in crossing]
+
+    def nearest(self, rack: Rack) -> tuple[Tray, float, tuple[float, float]]:
+        """The tray nearest to a rack's footprint in plan, how far away it is, and where."""
+        footprint = Polygon(rack.footprint)
+        openings = [
+            (each.tray, MultiPoint([each.tray.path[0][:2], each.tray.path[-1][:2]]) if each.tray.conduit else shape)
+            for each, shape in zip(self.stretches, self._shapes, strict=True)
+        ]
+        tray, shape = min(openings, key=lambda opening: footprint.distance(opening[1]))
+        spot = nearest_points(shape, footprint)[0]
+        return tray, footprint.distance(spot), (spot.x, spot.y)
+
+    def _near(self, shape: BaseGeometry, distance: float) -> list[int]:
+        return sorted(int(index) for index in self._tree.query(shape, predicate="dwithin", distance=distance + HALF_MM))
+
+    def _drop(self, rack: Rack, index: int) -> Point3:
+        segment = self.stretches[index].segment
+        (x0, y0, _), (x1, y1, _) = segment
+        if isinstance(self._shapes[index], Point):
+            return nearest_point(segment, (rack.x, rack.y, rack.height))
+        return along(segment, nearest_share(((x0, y0, 0), (x1, y1, 0)), (rack.x, rack.y, 0)))
+
+
+def _touch(here: Point3, there: Point3) -> bool:
+    return not exceeds(max(math.dist(here[:2], there[:2]), abs(here[2] - there[2])), JOIN_M)
+
+
+def in_plan(segment: Segment) -> BaseGeometry:
+    start, end = segment[0][:2], segment[1][:2]
+    return Point(start) if start == end else LineString([start, end])
+
+
+def distance_to(rack: Rack, point: Point3) -> float:
+    """From a rack's footprint, in plan."""
+    sideways, forward = rack.square_distance((rack.x, rack.y), point[:2])
+    return math.hypot(max(0.0, sideways - rack.width / 2), max(0.0, forward - rack.depth / 2))
+
+
+class Obstacles:
+    def __init__(self, areas: Sequence[Area]) -> None:
+        self._areas, self._shapes = areas, [Polygon(area.outline) for area in areas]
+        self._tree = STRtree(self._shapes)
+
+    def hit_by(self, segment: Segment, width: float) -> list[Area]:
+        """Those that a stretch of tray cuts into by more than a centimetre."""
+        half = max(0.001, width / 2 - 0.01)
+        body = in_plan(segment).buffer(half, cap_style="square" if segment[0][:2] == segment[1][:2] else "flat")
+        heights = segment[0][2], segment[1][2]
+        crossed = (self._areas[index] for index in sorted(self._tree.query(body, predicate="intersects")))
+        return [area for area in crossed if area.height is None or (min(heights) < area.height and max(heights) >= 0)]

@@ -1,0 +1,105 @@
+"""The figures that are worked out from a plan's contents: bill, totals, loads, headroom and change order."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from trayline.model.design import Issue
+
+
+@dataclass(frozen=True)
+class BomLine:
+    manufacturer: str
+    mpn: str
+    description: str
+    fabric: str
+    qty: int
+    spares: int
+    unit_price: float | None
+    category: str
+    part: str
+    length_m: float | None
+    pack: int = 1
+    """It is sold so many to a pack."""
+    surplus: int = 0
+    """What whole packs and a minimum order add to `qty` and `spares`."""
+    in_stock: int = 0
+    """The part of `qty` that need not be bought."""
+
+
+@dataclass(frozen=True)
+class Totals:
+    """Of the cable plant: modules, cables, panels, plates and labour, without spares. Switches are not in it."""
+
+    cost: float = 0.0
+    watts: float = 0.0
+    cable_m: float = 0.0
+    excess_m: float = 0.0
+    spares_cost: float = 0.0
+    unpriced: int = 0
+    """How many items have no price, and are therefore missing from `cost`."""
+    device_watts: float = 0.0
+    currency: str = "USD"
+    price_note: str = "indicative"
+    labour: float = 0.0
+    """The part of `cost` that is for pulling."""
+    pulls: int = 0
+
+
+@dataclass(frozen=True)
+class Margin:
+    link: str
+    left: float
+    limit: float
+
+
+@dataclass(frozen=True)
+class IfLonger:
+    """What would happen if every route came out `by_m` longer."""
+
+    by_m: float
+    short: tuple[str, ...]
+    """Links with a cable that would need its next length."""
+    beyond: tuple[str, ...]
+    """Those of them that would then be past their reach."""
+
+
+@dataclass(frozen=True)
+class Headroom:
+    reach: tuple[Margin, ...] = ()
+    """The links that are nearest to their reach, in metres."""
+    loss: tuple[Margin, ...] = ()
+    longer: tuple[IfLonger, ...] = ()
+
+
+@dataclass(frozen=True)
+class Task:
+    """A line of a change order."""
+
+    action: Literal["remove", "move", "pull"]
+    subject: str
+    """A cable's id, or a device's name."""
+    what: str
+    was: str
+    now: str
+
+
+@dataclass(frozen=True)
+class Change:
+    """What turns an earlier plan into this one."""
+
+    since: Issue
+    tasks: tuple[Task, ...]
+    bom: tuple[BomLine, ...]
+    """What is to be bought. A negative quantity is left over."""
+    racks: tuple[str, ...] = ()
+    """Those that were empty before."""
+
+
+@dataclass(frozen=True)
+class RackLoad:
+    watts: float
+    plug_watts: float
+    """The part of `watts` that modules and active cables draw."""
+    weight_kg: float
+    cords: float
+    """Cables that end in it or pass through it, as so many 3 mm cords."""

@@ -1,0 +1,40 @@
+"""What links cost at each length: all that placement needs to know of the plant."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from trayline.model.netlist import Net
+
+TRUNK_CORDS = 1.2
+"""A link's share of a trunk's cross-section, in 3 mm cords."""
+
+
+class Rate(NamedTuple):
+    """For a bond whose longest link, as laid, is at most `laid_m`. All but the price are for each of its links."""
+
+    laid_m: float
+    price: float | None
+    """None if nothing reaches."""
+    cords: float
+    a_watts: float
+    b_watts: float
+
+
+@dataclass(frozen=True, eq=False)
+class PriceByLength:
+    """Rates by rising length."""
+
+    apart: tuple[Rate, ...]
+    within_a_rack: tuple[Rate, ...]
+    without_copper: tuple[Rate, ...]
+    structured: bool
+
+
+class PricedLinks(NamedTuple):
+    """Links that share cages, and so a cable or modules, priced by the longest; or one link alone."""
+
+    nets: tuple[Net, ...]
+    tariff: PriceByLength
+
+
+LinkPrices = list[PricedLinks]

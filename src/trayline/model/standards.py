@@ -1,0 +1,100 @@
+"""The trade's fixed terms: protocols, media, fibre grades, connectors, and the standard position maps."""
+
+from enum import StrEnum
+
+from trayline.model.floorplan import Cargo
+
+
+class Protocol(StrEnum):
+    INFINIBAND = "infiniband"
+    ETHERNET = "ethernet"
+
+
+class Media(StrEnum):
+    DAC = "DAC"
+    ACC = "ACC"
+    AEC = "AEC"
+    AOC = "AOC"
+    SR = "SR"
+    DR = "DR"
+    FR = "FR"
+    LR = "LR"
+    CAT6 = "CAT6"
+
+    @property
+    def optical(self) -> bool:
+        """Whether it is made of modules and cords."""
+        return self in (Media.SR, Media.DR, Media.FR, Media.LR)
+
+
+class Kind(StrEnum):
+    """What a cable is, to the person who pulls it."""
+
+    DAC = "dac"
+    ACC = "acc"
+    AEC = "aec"
+    AOC = "aoc"
+    CAT6 = "cat6"
+    PATCH = "patch"
+    TRUNK = "trunk"
+
+    @property
+    def cargo(self) -> Cargo:
+        return Cargo.FIBER if self in (Kind.AOC, Kind.PATCH, Kind.TRUNK) else Cargo.COPPER
+
+
+class Grade(StrEnum):
+    """Fibre. The multimode grades sort from worst to best."""
+
+    OM3 = "OM3"
+    OM4 = "OM4"
+    OM5 = "OM5"
+    OS2 = "OS2"
+
+    @property
+    def multimode(self) -> bool:
+        return self is not Grade.OS2
+
+
+class Connector(StrEnum):
+    LC = "LC"
+    MPO12 = "MPO-12"
+    MPO16 = "MPO-16"
+
+    @property
+    def positions(self) -> int:
+        return {Connector.LC: 2, Connector.MPO12: 12, Connector.MPO16: 16}[self]
+
+    def name_of(self, position: int) -> str:
+        return "AB"[position - 1] if self is Connector.LC and position <= 2 else str(position)
+
+
+class Polish(StrEnum):
+    UPC = "UPC"
+    APC = "APC"
+
+
+class Keys(StrEnum):
+    """How an adapter holds the keys of its two plugs."""
+
+    OPPOSED = "A"
+    ALIGNED = "B"
+
+
+def fiber_maps(connector: Connector) -> dict[str, tuple[int, ...]]:
+    """The standard cable types: for each position at the a end, from 1, its position at the b end."""
+    kept = tuple(range(1, connector.positions + 1))
+    if connector is Connector.LC:
+        return {"A-to-A": kept, "A-to-B": kept[::-1]}
+    return {"A": kept, "B": kept[::-1], "C": tuple(position + (1 if position % 2 else -1) for position in kept)}
+
+
+CASSETTE_TYPES = ("A", "AF", "U")
+
+
+def cassette_taps(kind: str, positions: int, fibers: int) -> tuple[tuple[int, int], ...]:
+    """Straight, pair-flipped or universal. A leg with fewer fibres than positions fills the outer ones."""
+    live = [*range(1, fibers // 2 + 1), *range(positions - fibers // 2 + 1, positions + 1)]
+    if kind == "U":
+        return tuple((live[port], live[-1 - port]) for port in range(fibers // 2))
+    return tuple((a, b) if kind == "A" else (b, a) for a, b in zip(live[::2], live[1::2], strict=True))

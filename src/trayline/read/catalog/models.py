@@ -1,0 +1,94 @@
+"""Servers and switches as the model's values: their cages, and the ports that each cage offers."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+
+from trayline.model.catalog import Cage, Model, Port
+from trayline.model.floorplan import UNIT_M
+from trayline.model.geometry import exceeds, mm
+from trayline.read.catalog import keys
+from trayline.read.catalog.parts import common
+from trayline.read.values import Invalid
+
+_HALF_PANEL_M = 0.2413
+
+
+def model(name: str, given: keys.ModelKeys) -> Model:
+    cages = [cage for block in given.cages for cage in _cages(block, given.height_u * UNIT_M)]
+    if len({cage.name.casefold() for cage in cages}) < len(cages):
+        raise Invalid("two cages have one number", "give each block of `cages` its own `numbers`")
+    ports = [port for block in given.cages for port in _ports(block)]
+    named = []
+    for entry in given.ports:
+        found = [port for port in ports if entry.at == (f"{port.cage}/{port.share}" if port.shares > 1 else port.cage)]
+        if len({port.shares for port in found}) != 1:
+            raise Invalid(f"`at: {entry.at}` is not one port of its cages", "write the cage, or cage/share")
+        for port in found:
+            ports.remove(port)
+            named.append(replace(port, name=entry.name[0], aliases=(*entry.name[1:], port.name, *port.aliases)))
+    ports = named + ports
+    if len({(port.name, port.gbps, port.shares) for port in ports}) < len(ports):
+        raise Invalid("two ports of one speed have one name", "use {share} in the names of a split cage's ports")
+    return Model(
+        **common(name, given),
+        height_u=given.height_u,
+        weight_kg=given.weight_kg,
+        watts=given.watts,
+        gpus=given.gpus,
+        cages=tuple(cages),
+        ports=tuple(ports),
+    )
+
+
+def _names(block: keys.CageKeys) -> list[str | int]:
+    if bool(block.numbers) == bool(block.names):
+        raise Invalid("a block of `cages` needs `numbers` or `names`", "give one of the two, such as `numbers: 1-32`")
+    return [*block.numbers, *block.names]
+
+
+def _cages(block: keys.CageKeys, device_height: float) -> Iterator[Cage]:
+    """Cages are numbered down each column, then from left to right."""
+    if max(map(abs, block.span)) > _HALF_PANEL_M or exceeds(block.height or 0, device_height):
+        raise Invalid("some cages lie outside the device", "keep `span` within 0.24 m and `height` within its units")
+    columns, (left, right) = math.ceil(len(_names(block)) / block.rows), block.span
+    protocols, others = tuple(block.protocols), (tuple(block.also), tuple(block.unlisted))
+    for index, cage in enumerate(_names(block)):
+        column, row = divmod(index, block.rows)
+        offset = left + (right - left) * (column / (columns - 1) if columns > 1 else 0.5)
+        height = device_height * (1 - (row + 0.5) / block.rows) if block.height is None else block.height
+        yield Cage(str(cage), block.form, protocols, block.max_watts, block.face, mm(offset), mm(height), *others)
+
+
+def _modes(block: keys.CageKeys) -> list[tuple[int, int]]:
+    """Each way of running a cage: so many ports, of such a speed."""
+    modes: dict[tuple[int, int], None] = {}
+    for form, splits in {block.form: list(block.ports), **block.also}.items():
+        for shares in splits:
+            if form.lanes % shares:
+                raise Invalid(f"{form.lanes} lanes cannot be split {shares} ways", "correct `ports` or `form`")
+            if shares not in block.ports:
+                fix = f"add {shares} to `ports`, or write `also: {{FORM: WAYS}}`"
+                raise Invalid(f"`also` splits a cage {shares} ways, for which `ports` has no names", fix)
+            modes[shares, form.gbps // shares] = None
+    return list(modes)
+
+
+def _ports(block: keys.CageKeys) -> Iterator[Port]:
+    cages = _names(block)
+    if block.aliases and (len(cages) > 1 or list(block.ports) != [1]):
+        raise Invalid("`aliases` suits a block of one unsplit cage", "give the other names as patterns in `ports`")
+    for shares, gbps in _modes(block):
+        step = 2 if shares in block.disables_next else 1
+        for index in range(0, len(cages), step):
+            cage = cages[index]
+            disables = str(cages[index + 1]) if step == 2 and index + 1 < len(cages) else None
+            for share in range(shares):
+                half, part = divmod(share, max(1, shares // 2))
+                fields = {"cage": cage, "cage0": cage - 1 if isinstance(cage, int) else index}
+                fields |= {"share": share + 1, "share0": share, "half": half + 1, "part": part + 1}
+                try:
+                    name, *aliases = (each.format_map(fields) for each in block.ports[shares])
+                except ValueError as error:
+                    raise Invalid("a cage's name cannot be padded like a number", "write {cage}") from error
+                yield Port(name, str(cage), share + 1, shares, gbps, block.group, (*aliases, *block.aliases), disables)

@@ -1,0 +1,204 @@
+"""Parts as the model's values. Each builder raises Invalid for an entry that contradicts itself."""
+
+import math
+from dataclasses import replace
+from typing import Any
+
+from trayline.model.catalog import Assembly, Cage, Cassette, Fiber, Form, Model, Module, Optic, Plate, Plug, Stock
+from trayline.model.floorplan import UNIT_M, Face
+from trayline.model.geometry import mm
+from trayline.model.standards import Connector, Grade, Keys, Kind, cassette_taps, fiber_maps
+from trayline.read.catalog import keys
+from trayline.read.values import Invalid
+from trayline.words import number, suggest
+
+_PANEL_SPAN_M = 0.2
+_PANEL_ROWS = 2
+
+
+def panel(name: str, given: keys.PanelKeys) -> Model:
+    """Its slots stand side by side, and each is numbered along its upper row and then its lower."""
+    across = math.ceil(given.ports_per_slot / _PANEL_ROWS)
+    pitch = 2 * _PANEL_SPAN_M / max(1, given.slots * across - 1)
+    cages = []
+    for index in range(given.slots * given.ports_per_slot):
+        slot, within = divmod(index, given.ports_per_slot)
+        offset = mm(-_PANEL_SPAN_M + pitch * (slot * across + within % across))
+        height = mm(given.height_u * UNIT_M / 2)
+        cages.append(Cage(f"{index + 1:02}", Form("panel", None, 0, 0), (), None, Face.REAR, offset, height))
+    return Model(
+        **common(name, given, f"Fibre panel, {given.height_u}U, {given.slots} slots for adapter plates"),
+        height_u=given.height_u,
+        weight_kg=given.weight_kg,
+        watts=0.0,
+        cages=tuple(cages),
+        ports=(),
+        slots=given.slots,
+    )
+
+
+def plate(name: str, given: keys.PlateKeys) -> Plate:
+    words = f"Adapter plate, {given.ports} x {given.connector}, type {given.type}"
+    return Plate(**common(name, given, words), ports=given.ports, connector=given.connector, keys=given.type)
+
+
+def cassette(name: str, given: keys.CassetteKeys) -> Plate:
+    size, back = given.leg_fibers, Plug(given.connector, given.polish[1], given.pins == "male")
+    if given.connector is Connector.LC or size % 2 or size > given.connector.positions or given.ports % (size // 2):
+        message = f"{given.ports} duplex ports do not fill {given.connector} legs of {size} fibres"
+        raise Invalid(message, "correct `ports`, `leg_fibers` or `connector`, which is that of the back")
+    taps = cassette_taps(given.type, given.connector.positions, size)
+    words = (
+        f"Cassette, {given.ports} x duplex LC {given.polish[0]} to {given.ports // len(taps)} x {back.connector} "
+        f"{back.polish} {'pinned (male)' if back.pinned else 'unpinned (female)'}, base-{size}, {given.fiber}, "
+        f"type {given.type} (port 1 has A on {taps[0][0]} and B on {taps[0][1]}), at most {number(given.loss_db)} dB"
+    )
+    inside = Cassette(given.type, back, given.polish[0], given.fiber, given.loss_db, taps)
+    plain = common(name, given, words)
+    return Plate(**plain, ports=given.ports, connector=Connector.LC, keys=Keys.OPPOSED, cassette=inside)
+
+
+def module(name: str, given: keys.ModuleKeys) -> Module:
+    if not given.reach or given.reach.keys() != given.budget_db.keys():
+        raise Invalid("`reach` and `budget_db` must name the same fibre grades", "write both as {OM3: 30, OM4: 50}")
+    if Grade.OS2 in given.reach and len(given.reach) > 1:
+        raise Invalid("a module is multimode or single-mode, not both", "keep OS2 alone, or the OM grades")
+    optic = Optic(given.connector, given.polish, given.lanes, given.lane_gbps, given.reach, given.budget_db)
+    if 2 * optic.pairs > given.connector.positions:
+        raise Invalid(f"{given.lanes} lanes do not fit an {given.connector}", "`lanes` counts those of one socket")
+    if (light := given.sockets * given.lanes * given.lane_gbps) != given.form.lanes * given.form.lane_gbps:
+        raise Invalid(f"its light carries {light}G, unlike its {given.form}", "correct `sockets`, `lanes` or `form`")
+    return Module(
+        **common(
+            name, given, f"{given.media} module, {given.form}, {given.sockets} x {given.connector} {given.polish}"
+        ),
+        media=given.media,
+        form=given.form,
+        protocols=tuple(given.protocols),
+        watts=given.watts,
+        sockets=given.sockets,
+        optic=optic,
+        slower=tuple(given.slower),
+    )
+
+
+def assembly(name: str, given: keys.AssemblyKeys) -> Assembly:
+    leg = given.leg or given.head
+    if (leg.lanes * given.legs, leg.lane_gbps) != (given.head.lanes, given.head.lane_gbps):
+        raise Invalid(f"{given.legs} x {leg} does not match a {given.head} head", "correct `leg` or `legs`")
+    return Assembly(
+        **_cable(name, given, made_to_order=False),
+        kind=given.kind,
+        diameter_mm=given.diameter_mm,
+        weight_g_m=given.weight_g_m,
+        legs=given.legs,
+        protocols=tuple(given.protocols),
+        head=given.head,
+        leg=leg,
+        head_watts=given.watts[0],
+        leg_watts=given.watts[1],
+        breakout_m=given.breakout if given.legs > 1 else 0.0,
+    )
+
+
+def cord(name: str, given: keys.CordKeys) -> Fiber:
+    whole = replace(_fiber(name, given, Kind.PATCH, given.fibers, given), max_channel_m=given.max_channel)
+    if given.legs == 1:
+        if given.taps or given.leg_connector not in (None, given.connector):
+            raise Invalid("`taps` and `leg_connector` are a splitter's", "add `legs`, or remove them")
+        return whole
+    leg = given.leg_connector or given.connector
+    lanes, odd = divmod(given.fibers, 2 * given.legs)
+    if odd or 2 * lanes > leg.positions or given.connector is Connector.LC:
+        raise Invalid(f"{given.fibers} fibres do not make {given.legs} {leg} legs", "correct `fibers` or `legs`")
+    b = Plug(leg, whole.b.polish, whole.b.pinned and leg is not Connector.LC)
+    taps = _given_taps(given, leg) if given.taps else _dealt(whole.map, given.legs, lanes, leg.positions)
+    return replace(whole, legs=given.legs, b=b, taps=taps, breakout_m=given.breakout)
+
+
+def _dealt(whole: tuple[int, ...], legs: int, lanes: int, leg_size: int) -> tuple[tuple[int, ...], ...]:
+    """Lane n is the nth position from either edge of a ferrule. Each leg takes the next `lanes` as its own first."""
+    taps = [[0] * len(whole) for _ in range(legs)]
+    for near, far in enumerate(whole):
+        leg, lane = divmod(min(far, len(whole) + 1 - far) - 1, lanes)
+        if leg < legs:
+            taps[leg][near] = lane + 1 if 2 * far <= len(whole) else leg_size - lane
+    return tuple(map(tuple, taps))
+
+
+def _given_taps(given: keys.CordKeys, leg: Connector) -> tuple[tuple[int, ...], ...]:
+    known = {leg.name_of(position): position for position in range(1, leg.positions + 1)}
+    heads = [near for joins in given.taps for near in joins]
+    tails = [[known.get(far.upper(), 0) for far in joins.values()] for joins in given.taps]
+    sound = all(0 not in each and len(set(each)) == len(each) for each in tails) and len(tails) == given.legs
+    if not sound or len(set(heads)) < len(heads) or max(heads, default=0) > given.connector.positions:
+        fix = "give each leg as {head position: leg position}, such as {12: A, 1: B}, using no position twice"
+        raise Invalid(f"`taps` does not join the head to {given.legs} legs", fix)
+    positions = range(1, given.connector.positions + 1)
+    return tuple(
+        tuple(known[joins[near].upper()] if near in joins else 0 for near in positions) for joins in given.taps
+    )
+
+
+def trunks(name: str, given: keys.TrunkKeys) -> list[Fiber]:
+    """One part for each size. The entry's prices are per leg."""
+    found = []
+    for fibers, size in sorted(given.sizes.items()):
+        legs, odd = divmod(fibers, given.leg_fibers)
+        if odd:
+            raise Invalid(f"{fibers} fibres do not make legs of {given.leg_fibers}", "correct `sizes` or `leg_fibers`")
+        sized = given.model_copy(
+            update={"mpn": (given.mpn or _code(name, given, "-{fibers}F-{m}M")).replace("{fibers}", str(fibers))}
+        )
+        leg = _fiber(f"{name}-{fibers}f", sized, Kind.TRUNK, given.leg_fibers, size)
+        price = None if leg.price is None else leg.price * legs
+        stock = tuple(replace(each, price=each.price and each.price * legs) for each in leg.stock)
+        per_m = leg.price_per_m * legs
+        found.append(replace(leg, fibers=fibers, legs=legs, price=price, price_per_m=per_m, stock=stock))
+    return found
+
+
+def _fiber(
+    name: str, given: keys.FiberKeys, kind: Kind, fibers: int, size: keys.CordKeys | keys.TrunkSizeKeys
+) -> Fiber:
+    maps = fiber_maps(given.connector)
+    if given.type not in maps:
+        raise Invalid(f"an {given.connector} cable cannot be type {given.type}", suggest("", maps))
+    if fibers > given.connector.positions or fibers % 2:
+        raise Invalid(f"{fibers} fibres do not suit an {given.connector}", "give the fibres in one connector")
+    duplex = given.connector is Connector.LC
+    pinned = [not duplex and pins == "male" for pins in given.pins or ["male" if kind is Kind.TRUNK else "female"] * 2]
+    return Fiber(
+        **_cable(name, given, given.made_to_order),
+        kind=kind,
+        diameter_mm=size.diameter_mm,
+        weight_g_m=size.weight_g_m,
+        legs=1,
+        grade=given.fiber,
+        fibers=fibers,
+        a=Plug(given.connector, given.polish[0], pinned[0]),
+        b=Plug(given.connector, given.polish[1], pinned[1]),
+        map=maps[given.type],
+        loss_db=given.loss_db,
+    )
+
+
+def common(name: str, given: keys.PartKeys, description: str = "") -> dict[str, Any]:
+    shared = {key: getattr(given, key) for key in keys.PartKeys.model_fields}
+    return shared | {"id": name, "mpn": given.mpn or name, "description": given.description or description}
+
+
+def _cable(name: str, given: keys.CableKeys, made_to_order: bool) -> dict[str, Any]:
+    if not given.lengths and not made_to_order:
+        raise Invalid("it has no lengths", "add `lengths: [1, 2, 3]`")
+    mpn = given.mpn or _code(name, given, "-{m}M")
+    stock = tuple(
+        Stock(mm(m), own.mpn or mpn.replace("{m}", number(m)), own.price) for m, own in sorted(given.lengths.items())
+    )
+    sold = {"mpn": mpn, "stock": stock, "made_to_order": made_to_order, "price_per_m": given.price_per_m}
+    return common(name, given) | sold | {"bend_mm": given.bend_mm}
+
+
+def _code(name: str, given: keys.PartKeys, sizes: str) -> str:
+    """What stands in for a missing part number. Under a real maker's name it must not look like one of theirs."""
+    return name + sizes if given.manufacturer == keys.GENERIC else name

@@ -1,0 +1,219 @@
+"""The keys of a design file."""
+
+from collections.abc import Callable
+from fractions import Fraction
+from typing import TYPE_CHECKING, Annotated, Any
+
+from pydantic import BeforeValidator, Discriminator, Field, Tag
+
+from trayline.model.design import Method, Role, Rules, Strategy, Style
+from trayline.model.standards import Grade, Media
+from trayline.read import values as v
+from trayline.read.design.output import DrawingKeys, LabelKeys
+from trayline.read.links.columns import COLUMNS
+from trayline.read.schema import UNTAGGED, Schema
+
+PULL_PRICE_USD = 30.0
+MAX_CORD_M = 50.0
+
+
+def _method(value: Any) -> Method:
+    typed = v.text(value).upper()
+    if typed == "C":
+        raise v.Invalid("Trayline checks method C but does not plan it", "write A, B or U")
+    if (typed := {"U1": "U", "UNIVERSAL": "U"}.get(typed, typed)) not in list(Method):
+        raise v.Invalid(f'"{value}" is not known here', "write A, B or U (universal cassettes)")
+    return Method(typed)
+
+
+_ALL_MEDIA: list[tuple[Media, int | None]] = [(media, None) for media in Media]
+_Cabling = Annotated[Style, v.word_of(Style)]
+_Method = Annotated[Method, BeforeValidator(_method, json_schema_input_type=str)]
+_Multimode = Annotated[Grade, v.one_of(grade for grade in Grade if grade.multimode)]
+
+
+class ServerKeys(Schema):
+    model: v.Name
+    count: v.Count
+    per_rack: v.Count | None = None
+    racks: v.Many[v.Name] = []
+    u: v.Numbers = ()
+    names: Annotated[str, BeforeValidator(v.pattern("n", n=1, rack="A01"))] | None = None
+
+
+class SwitchKeys(Schema):
+    model: v.Name
+    names: Annotated[str, BeforeValidator(v.pattern("n", n=1))] | None = None
+
+
+_MODEL_ALONE = BeforeValidator(lambda value: {"model": value} if isinstance(value, str) else value)
+_Switch = Annotated[SwitchKeys, _MODEL_ALONE]
+
+
+class TierKeys(Schema):
+    speed: v.Speed | None = None
+    media: v.Some[v.MediaWord] | None = None
+    cabling: _Cabling | None = None
+
+
+class SpineKeys(SwitchKeys):
+    count: v.Count | None = None
+
+
+class AttachKeys(Schema):
+    devices: v.Some[v.Name]
+    port: v.Some[v.Name]
+
+
+def _by_group(value: Any) -> Any:
+    """A value for each group of servers, or one alone, which is kept under no name."""
+    return value if isinstance(value, dict) else {"": value}
+
+
+class FabricKeys(Schema):
+    servers: v.Some[v.Name]
+    ports: Annotated[
+        dict[str, v.Many[v.Name]], BeforeValidator(_by_group, json_schema_input_type=list[str] | dict[str, list[str]])
+    ] = {}
+    size_for: Annotated[
+        dict[str, v.Count], BeforeValidator(_by_group, json_schema_input_type=int | dict[str, int])
+    ] = {}
+    attach: v.Many[AttachKeys] = []
+    protocol: v.ProtocolWord
+    speed: v.Speed
+    leaf: _Switch
+    spine: Annotated[SpineKeys, _MODEL_ALONE] | None = None
+    core: _Switch | None = None
+    tiers: Annotated[int, Field(ge=1, le=3)] | None = None
+    rails: v.Count | None = None
+    oversubscription: v.Ratio = Fraction(1)
+    servers_per_leaf: v.Count | None = None
+    media: v.Some[v.MediaWord] = _ALL_MEDIA
+    fiber: _Multimode = Grade.OM4
+    cabling: _Cabling = Style.AUTO
+    polarity: _Method = Method.B
+    downlinks: TierKeys | None = None
+    uplinks: TierKeys | None = None
+
+
+class DeviceKeys(Schema):
+    name: v.Name
+    model: v.Name | None = None
+    role: Annotated[Role, v.one_of(role for role in Role if role is not Role.PANEL)] | None = None
+    rack: v.Name | None = None
+    u: v.Unit | None = None
+
+
+class RequestKeys(Schema):
+    speed: v.Speed | None = None
+    protocol: v.ProtocolWord | None = None
+    media: v.Some[v.MediaWord] = _ALL_MEDIA
+    fiber: _Multimode = Grade.OM4
+    cabling: _Cabling = Style.AUTO
+    polarity: _Method = Method.B
+    fabric: v.Name = "links"
+
+
+class LinkKeys(RequestKeys):
+    a: v.Text
+    b: v.Text
+
+
+class GenericKeys(Schema):
+    ports: Annotated[int, Field(ge=1, le=2000)]
+    speed: v.Speed
+    height_u: v.Unit | None = None
+    watts: v.Amount = 0.0
+    weight_kg: v.Amount = 0.0
+
+
+def _either(first: Any, second: Any, is_first: Callable[[Any], bool]) -> Any:
+    """Two forms of one value. The form that is meant is told first, so that only its own faults are reported."""
+    told = Discriminator(lambda value: UNTAGGED[not is_first(value)])
+    return Annotated[Annotated[first, Tag(UNTAGGED[0])] | Annotated[second, Tag(UNTAGGED[1])], told]
+
+
+if TYPE_CHECKING:
+    _ModelOfList = GenericKeys | str
+else:
+    _ModelOfList = _either(GenericKeys, v.Text, lambda value: isinstance(value, dict))
+
+
+class ListKeys(RequestKeys):
+    file: v.Text
+    models: dict[v.Name, _ModelOfList] = {}
+    columns: dict[Annotated[str, v.one_of(COLUMNS)], v.Text] = {}
+    numbering: Annotated[str, v.one_of(["infiniband"])] | None = None
+    pins: bool = True
+
+
+if TYPE_CHECKING:
+    _Links = ListKeys | list[LinkKeys]
+else:
+    _File = Annotated[ListKeys, BeforeValidator(lambda value: {"file": value} if isinstance(value, str) else value)]
+    _Links = _either(_File, list[LinkKeys], lambda value: not isinstance(value, list))
+
+
+class MeasuredKeys(Schema):
+    racks: Annotated[list[v.Name], Field(min_length=2, max_length=2)] | None = None
+    cable: v.Name | None = None
+    length: v.Size
+
+
+class StockKeys(Schema):
+    part: v.Name
+    length: v.Size | None = None
+    qty: v.Count
+
+
+class IssueKeys(Schema):
+    revision: v.Name = ""
+    date: v.Name = ""
+
+
+class RuleKeys(Schema):
+    slack: v.Share = Rules.slack
+    service_loop: v.Allowance = Rules.service_loop
+    copper_loop: v.Allowance = Rules.copper_loop
+    tray_fill: Annotated[v.Share, Field(gt=0)] = Rules.tray_fill
+    spare_fibers: v.Share = Rules.spare_fibers
+    loss_margin_db: v.Amount = Rules.loss_margin_db
+    max_excess: v.Allowance = Rules.max_excess
+    pull_price: v.Amount | None = None
+    max_cord: v.Size = MAX_CORD_M
+
+
+class WaiverKeys(Schema):
+    rule: v.Name
+    subjects: v.Many[v.Name] = []
+    reason: Annotated[v.Text, Field(min_length=1, max_length=1000)]
+
+
+class SpareKeys(Schema):
+    modules: v.Share = 0.0
+    cables: v.Share = 0.0
+
+
+class PartsKeys(Schema):
+    only: v.Many[v.Text] = []
+
+
+class DesignKeys(Schema):
+    name: v.Name | None = None
+    issue: IssueKeys | None = None
+    floorplan: Any
+    catalog: v.Many[v.Text] = []
+    parts: PartsKeys | None = None
+    placement: Annotated[Strategy, v.word_of(Strategy)] = Strategy.AUTO
+    servers: dict[v.Name, ServerKeys] = {}
+    fabrics: dict[v.Name, FabricKeys] = {}
+    devices: list[DeviceKeys] = []
+    links: _Links = []
+    measured: list[MeasuredKeys] = []
+    stock: list[StockKeys] = []
+    cross_connect: v.Name | None = None
+    waive: v.Many[WaiverKeys] = []
+    rules: RuleKeys | None = None
+    spares: SpareKeys | None = None
+    labels: LabelKeys | None = None
+    drawing: DrawingKeys | None = None

@@ -1,0 +1,51 @@
+"""Names in a design, resolved against its floorplan and catalog."""
+
+from collections.abc import Iterable
+
+from trayline.model.catalog import Catalog
+from trayline.model.errors import Problem, Where
+from trayline.model.floorplan import Floorplan, Use
+from trayline.words import resolve, suggest
+
+
+class Names:
+    """A name that refers to nothing is returned as typed, and gathered in `problems`."""
+
+    def __init__(self, floorplan: Floorplan, catalog: Catalog) -> None:
+        self.catalog = catalog
+        self.racks = {rack.name: rack for rack in floorplan.racks}
+        self.problems: list[Problem] = []
+
+    def find(self, typed: str, known: Iterable[str], missing: str, where: Where, other_fix: str = "") -> str:
+        names = list(known)
+        if (name := resolve(typed, names)) in names:
+            return name
+        self.problems.append(Problem(where, f'{missing} "{typed}"', suggest(typed, names) + other_fix))
+        return typed
+
+    def model(self, typed: str, where: Where) -> str:
+        models = (name for name, model in self.catalog.models.items() if not model.slots)
+        return self.find(typed, models, "the catalog has no model", where, " (or add it in a file under `catalog:`)")
+
+    def rack(self, typed: str, where: Where) -> str:
+        name = self.find(typed, self.racks, "the floorplan has no rack", where)
+        if name in self.racks and self.racks[name].use is Use.BLOCKED:
+            self.problems.append(Problem(where, f"rack {name} is blocked", "choose another, or change its `use`"))
+        return name
+
+    def rack_range(self, typed: str, where: Where) -> list[str]:
+        """`B01-B04` is those two racks and the ones between them that take servers, in floorplan order."""
+        order = list(self.racks)
+        for cut in (index for index, character in enumerate(typed) if character == "-"):
+            first, last = resolve(typed[:cut].strip(), order), resolve(typed[cut + 1 :].strip(), order)
+            if resolve(typed, order) not in self.racks and first in self.racks and last in self.racks:
+                start, end = order.index(first), order.index(last)
+                between = order[start : end + 1] if start <= end else order[end : start + 1][::-1]
+                racks = [name for name in between if self.racks[name].use in (Use.ANY, Use.COMPUTE)]
+                if not racks:
+                    self.problems.append(Problem(where, f"no rack of {typed} takes servers", "choose other racks"))
+                return racks
+        name = self.rack(typed, where)
+        if name in self.racks and self.racks[name].use is Use.NETWORK:
+            self.problems.append(Problem(where, f"rack {name} takes no servers", "choose another, or change its `use`"))
+        return [name]

@@ -1,0 +1,59 @@
+"""How a package is to look: a design's `labels` and `drawing`."""
+
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, BeforeValidator, Field
+
+from trayline.model.errors import Problem
+from trayline.model.output import END_FIELDS, LABEL_FIELDS, LAYERS, PAPERS, Drawing, LabelOrder, Labels, LabelStock
+from trayline.read import values as v
+from trayline.read.design.names import Names
+from trayline.read.schema import Schema
+from trayline.read.yaml import Document
+
+
+def _layer(name: str) -> str:
+    if illegal := sorted(set(name) & set('<>/\\":;?*|=`,')):
+        raise v.Invalid(f"CAD allows no {' '.join(illegal)} in a layer's name", "choose another name")
+    return name
+
+
+def _line(value: Any) -> str:
+    ends = {f"{side}_{field}": 1 if field == "u" else "A" for side in ("near", "far") for field in END_FIELDS}
+    return v.pattern("", **dict.fromkeys(LABEL_FIELDS, "A") | ends)(value)
+
+
+class LabelKeys(Schema):
+    stock: v.Name = "avery-5160"
+    order: Annotated[LabelOrder, v.word_of(LabelOrder)] = LabelOrder.BUNDLE
+    ids: Annotated[str, BeforeValidator(v.pattern("n", n=1))] = "C{n:05}"
+    lines: Annotated[v.Many[Annotated[str, BeforeValidator(_line)]], Field(max_length=4)] = []
+    barcode: Annotated[str, v.one_of(("qr", "datamatrix", "none"), false="none", no="none", true="qr")] = "qr"
+    offset: Annotated[list[Annotated[v.Length, Field(ge=-0.03, le=0.03)]], BeforeValidator(v.both_ends)] = [0.0, 0.0]
+    first: v.Count = 1
+    alignment_page: bool = False
+    dpi: Annotated[str, v.one_of(("203", "300", "600"))] = "203"
+
+
+class DrawingKeys(Schema):
+    paper: Annotated[str, v.one_of(PAPERS, tabloid="ansi b", ledger="ansi b")] | None = None
+    font: v.Text | None = None
+    units: Annotated[str, v.one_of(("m", "mm", "ft", "in"))] = "mm"
+    layers: dict[Annotated[str, v.one_of(LAYERS)], Annotated[v.Name, AfterValidator(_layer)]] = {}
+
+
+def read_output(
+    labels: LabelKeys, drawing: DrawingKeys, stocks: dict[str, LabelStock], document: Document, names: Names
+) -> tuple[Labels, Drawing] | None:
+    """None if something is wrong, which is then among `names.problems`."""
+    stock = names.find(labels.stock, stocks, "the catalog has no label stock", document.where("labels", "stock"))
+    if stock not in stocks:
+        return None
+    if labels.first > (most := stocks[stock].grid[0] * stocks[stock].grid[1]):
+        where = document.where("labels", "first")
+        names.problems.append(Problem(where, f"a sheet of {stock} has {most} labels", f"write 1 to {most}"))
+    printer = (labels.offset[0], labels.offset[1]), labels.first, labels.alignment_page, int(labels.dpi)
+    return (
+        Labels(stocks[stock], labels.order, labels.ids, tuple(labels.lines), labels.barcode, *printer),
+        Drawing(drawing.units, LAYERS | drawing.layers, drawing.paper),
+    )

@@ -1,0 +1,85 @@
+"""A design's groups of servers, each server with its name and its pins."""
+
+import math
+from collections.abc import Sequence
+
+from trayline.model.design import Device, Role, ServerGroup
+from trayline.model.errors import Problem
+from trayline.model.floorplan import Use
+from trayline.read.design import keys
+from trayline.read.design.names import Names
+from trayline.read.yaml import Document
+from trayline.words import count
+
+
+def read_groups(
+    given: dict[str, keys.ServerKeys], totals: dict[str, int], document: Document, names: Names
+) -> tuple[ServerGroup, ...]:
+    """`totals` counts each group's future servers too."""
+    racks: dict[str, list[str]] = {}
+    for name, group in given.items():
+        spans = (names.rack_range(typed, document.where("servers", name, "racks")) for typed in group.racks)
+        racks[name] = list(dict.fromkeys(rack for span in spans for rack in span))
+    groups = []
+    for name, group in given.items():
+        claimed = {rack for each in racks.values() for rack in each}
+        free = [
+            each for each, rack in names.racks.items() if rack.use in (Use.ANY, Use.COMPUTE) and each not in claimed
+        ]
+        groups.append(_group(name, group, totals[name], racks[name], free, document, names))
+        racks[name] = list(groups[-1].racks)
+    return tuple(groups)
+
+
+def literal(name: str) -> str:
+    """A name as part of a naming pattern."""
+    return name.replace("{", "{{").replace("}", "}}")
+
+
+def _group(
+    name: str,
+    given: keys.ServerKeys,
+    total: int,
+    racks: Sequence[str],
+    free: Sequence[str],
+    document: Document,
+    names: Names,
+) -> ServerGroup:
+    where, model = document.where("servers", name), names.model(given.model, document.where("servers", name, "model"))
+    height = names.catalog.models[model].height_u if model in names.catalog.models else 1
+    slots = _slots(given.u, height)[: given.per_rack]
+    per_rack = len(slots) or given.per_rack
+    pattern = given.names or literal(name) + "{n:03}"
+    by_rack = pattern.format(n=1, rack="A") != pattern.format(n=1, rack="B")
+    if by_rack and per_rack and not racks:
+        racks = free[: math.ceil(total / per_rack)]
+    fault = None
+    if given.u and len(slots) < (given.per_rack or 1):
+        fault = f"`u` has room for {count(len(slots), 'server')} of {height}U", "list all their units, as in 1-32"
+    elif by_rack and not per_rack:
+        fault = "names with {rack} need each server's rack to be known", "add `per_rack` or `u`"
+    elif (racks or by_rack) and per_rack and given.count > len(racks) * per_rack:
+        more = count(math.ceil(given.count / per_rack) - len(racks), "more rack")
+        fault = (
+            f"{count(len(racks), 'rack')} of {per_rack} hold {len(racks) * per_rack} of the {given.count} servers",
+            f"{'list' if given.racks else 'draw'} {more}, or put more in each",
+        )
+    if fault:
+        names.problems.append(Problem(where, *fault))
+    servers = []
+    for index in range(0 if fault else total):
+        nth, place = divmod(index, per_rack or total)
+        rack = racks[nth] if per_rack and nth < len(racks) else None
+        called = pattern.format(n=(place if by_rack else index) + 1, rack=rack or f"rack{nth + 1}")
+        unit = slots[place] if slots else None
+        servers.append(Device(called, model, Role.SERVER, where, rack, unit, future=index >= given.count))
+    return ServerGroup(name, tuple(servers), per_rack, tuple(racks), where)
+
+
+def _slots(units: tuple[int, ...], height: int) -> list[int]:
+    """The lowest unit of each device that fits among `units`, from the bottom up."""
+    slots: list[int] = []
+    for unit in sorted(units):
+        if (not slots or unit >= slots[-1] + height) and all(unit + step in units for step in range(height)):
+            slots.append(unit)
+    return slots

@@ -1,0 +1,60 @@
+"""What a design says of the site as it is: lengths that were measured, and cables that are in stock."""
+
+from collections.abc import Sequence
+
+from trayline.measure.bays import Bays
+from trayline.model.design import Measured, Stocked
+from trayline.model.errors import Problem
+from trayline.model.geometry import mm
+from trayline.read.design.keys import MeasuredKeys, StockKeys
+from trayline.read.design.names import Names
+from trayline.read.yaml import Document
+from trayline.words import metres, resolve, suggest
+
+
+def read_measured(given: Sequence[MeasuredKeys], document: Document, names: Names) -> tuple[Measured, ...]:
+    found: dict[object, Measured] = {}
+    bays = Bays(names.racks.values())
+    for index, each in enumerate(given):
+        where = document.where("measured", index)
+        racks = [names.rack(typed, where) for typed in each.racks or ()]
+        if bool(racks) == bool(each.cable):
+            names.problems.append(Problem(where, "it must be of two racks or of one cable", "give `racks` or `cable`"))
+        elif (
+            all(rack in names.racks for rack in racks) and racks and bays.between(*map(names.racks.__getitem__, racks))
+        ):
+            names.problems.append(Problem(where, "cables between these racks take no tray", "measure each, by `cable`"))
+        elif (key := each.cable or frozenset(racks)) in found:
+            names.problems.append(Problem(where, f"it is measured on line {found[key].where.line} too", "keep one"))
+        else:
+            found[key] = Measured(frozenset(racks), each.cable, mm(each.length), where)
+    return tuple(found.values())
+
+
+def read_stock(given: Sequence[StockKeys], document: Document, names: Names) -> tuple[Stocked, ...]:
+    """A part is its id with a length, or the part number of one length."""
+    cables, found = names.catalog.cables, []
+    numbers = (
+        {
+            stock.mpn: (part.id, stock.length_m)
+            for part in cables.values()
+            for stock in part.stock
+            if stock.mpn != part.id
+        }
+        if given
+        else {}
+    )
+    for index, each in enumerate(given):
+        where, name = document.where("stock", index), resolve(each.part, cables)
+        part, length = (name, each.length) if name in cables else numbers.get(resolve(each.part, numbers), (None, None))
+        if part is None:
+            problem = f'the catalog has no cable "{each.part}"', suggest(each.part, [*cables, *numbers])
+        elif length is None:
+            problem = f"{part} comes in several lengths", "add `length`"
+        elif each.length and mm(each.length) != length:
+            problem = f"{each.part} is {metres(length)} long", "remove `length`, or correct the part"
+        else:
+            found.append(Stocked(part, mm(length), each.qty))
+            continue
+        names.problems.append(Problem(where, *problem))
+    return tuple(found)

@@ -1,0 +1,57 @@
+"""A floorplan from any kind of file."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+from trayline.model.errors import InputError, Problem, Where
+from trayline.model.floorplan import Floorplan
+from trayline.read.floorplan.build import floorplan_of
+from trayline.read.floorplan.drawn import Drawn
+from trayline.read.floorplan.keys import FloorplanKeys
+from trayline.read.floorplan.rack_list import read_rack_list
+from trayline.read.schema import validate
+from trayline.read.values import METRES_PER
+from trayline.read.yaml import Document, load, plain
+
+Hall = tuple[Floorplan, list[str]]
+"""With what was skipped or assumed in reading it."""
+DRAWINGS, _LISTS = (".dxf", ".dwg"), (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls")
+
+
+def path_beside(file: Path, typed: str) -> Path:
+    return Path(os.path.normpath(file.parent / typed.replace("\\", "/")))
+
+
+def hall_of(given: Any, design: Document, path: Path) -> Hall:
+    """A design's `floorplan`: a path, or the keys themselves."""
+    where = design.where("floorplan")
+    if isinstance(given, str):
+        return read_hall(path_beside(path, given), where)
+    if not isinstance(given, dict):
+        raise InputError(Problem(where, "expected a path or a set of keys", "name the floorplan's file"))
+    return _from_keys(design.within("floorplan", given), path)
+
+
+def read_hall(path: Path, named_at: Where | None = None) -> Hall:
+    if path.suffix.casefold() in (*DRAWINGS, *_LISTS):
+        return _from_keys(Document({"file": path.name}, {(): named_at or Where(str(path))}), path)
+    return _from_keys(load(path, named_at), path)
+
+
+def _from_keys(document: Document, path: Path) -> Hall:
+    """Beside a `file`, bare lengths are metres, and `units` is that file's."""
+    typed = {plain(key): str(value).casefold() for key, value in document.data.items()}
+    units = typed["units"] if "file" not in typed and typed.get("units") in METRES_PER else "m"
+    given, drawn = validate(FloorplanKeys, document, units), Drawn()
+    if given.file and given.file.casefold().endswith(_LISTS):
+        drawn = read_rack_list(path_beside(path, given.file), given, document.where("file"))
+    elif given.file:
+        from trayline.read.floorplan.dxf import read_dxf  # ezdxf is slow to import
+
+        drawn = read_dxf(path_beside(path, given.file), given, document)
+    elif given.layers:
+        raise InputError(
+            Problem(document.where("layers"), "there is no drawing to have layers", "add `file: hall.dxf`")
+        )
+    return floorplan_of(given, document, drawn), drawn.notes

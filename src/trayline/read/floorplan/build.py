@@ -1,0 +1,233 @@
+"""A floorplan from its keys, over whatever a drawing or a list of racks has given."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+
+from shapely import Polygon, STRtree
+
+from trayline.model.errors import InputError, Problem, Where, stop_on
+from trayline.model.floorplan import UNIT_M, Area, Floorplan, Origin, Rack, Tray, Use
+from trayline.model.geometry import Point3, heading
+from trayline.read import limits
+from trayline.read.floorplan.drawn import Drawn
+from trayline.read.floorplan.keys import AreaKeys, FloorplanKeys, OneRackKeys, RackKeys, RowKeys, TrayKeys
+from trayline.read.yaml import Document
+from trayline.words import listing, metres, number, resolve, suggest
+
+PANEL_WIDTH_M = 0.4826
+BASE_AND_ROOF_M = 0.124
+CORDS_AT_600_MM = 1600
+_OVERLAP_M = 0.01
+"""Racks may overlap each other or a wall by this much: drawings are rounded."""
+
+
+def floorplan_of(given: FloorplanKeys, document: Document, drawn: Drawn) -> Floorplan:
+    """A room, tray or obstacle takes the place of a drawn one of its name."""
+    if len(drawn.racks) + len(given.racks) + sum(row.racks for row in given.rows) > limits.RACKS:
+        raise InputError(
+            Problem(document.where(), f"there are over {limits.RACKS:,} racks", "plan each building apart")
+        )
+    problems = list(_repeats(given, document))
+    rooms = tuple(
+        {each.name: each for each in (*drawn.rooms, *_areas(given.rooms, "rooms", document, problems))}.values()
+    )
+    obstacles = (*drawn.obstacles, *_areas(given.obstacles, "obstacles", document, problems))
+    obstacles = tuple({each.name: each for each in obstacles}.values())
+    trays = [replace(_tray(keys, where, problems), proposed=proposed) for keys, where, proposed in drawn.trays]
+    trays += [_tray(tray, document.where("trays", index), problems) for index, tray in enumerate(given.trays)]
+    racks = _racks(given, document, drawn, problems)
+    stop_on(problems)
+    stop_on(_impossible_sizes(racks))
+    housed = _housed(racks, rooms, problems)
+    stop_on([*problems, *_overlaps(racks, obstacles)])
+    origin = Origin((given.origin.at[0], given.origin.at[1]), given.origin.rotation) if given.origin else drawn.origin
+    estimated = given.estimated if "estimated" in given.model_fields_set else drawn.estimated
+    named = tuple({tray.name: tray for tray in trays}.values())
+    return Floorplan(origin, rooms, housed, named, obstacles, estimated, tuple(drawn.background) * given.background)
+
+
+def _repeats(given: FloorplanKeys, document: Document) -> Iterator[Problem]:
+    for key in ("rooms", "rows", "racks", "trays", "obstacles"):
+        first: dict[str, int] = {}
+        for index, item in enumerate(getattr(given, key)):
+            if first.setdefault(item.name, index) != index:
+                line = document.where(key, first[item.name]).line
+                message = f'"{item.name}" is given twice, first on line {line}'
+                yield Problem(document.where(key, index, "name"), message, "rename one, or join the two")
+
+
+def _areas(given: list[AreaKeys], key: str, document: Document, problems: list[Problem]) -> tuple[Area, ...]:
+    areas = tuple(Area(area.name, tuple((x, y) for x, y in area.outline), area.height) for area in given)
+    for index, area in enumerate(areas):
+        if len(set(area.outline)) < 3 or not Polygon(area.outline).is_valid:
+            fix = "give three or more corners, in order around it"
+            problems.append(Problem(document.where(key, index, "outline"), "this encloses no single area", fix))
+    return areas
+
+
+def _tray(given: TrayKeys, where: Where, problems: list[Problem]) -> Tray:
+    if given.height is None and any(len(point) == 2 for point in given.path):
+        problems.append(Problem(where, f"tray {given.name} has no height", "add `height`, or write [x, y, z] points"))
+    path: list[Point3] = []
+    for x, y, *z in given.path:
+        point = (x, y, z[0] if z else given.height or 0.0)
+        if not path or math.dist(path[-1], point) > 0.001:
+            path.append(point)
+    if len(path) < 2:
+        problems.append(Problem(where, f"tray {given.name} has no length", "give `path` two or more different points"))
+    width, depth = given.diameter or given.width, given.diameter or given.depth
+    if given.diameter and given.model_fields_set & {"width", "depth"}:
+        problems.append(
+            Problem(where, f"{given.name} is given as round and as square", "keep `diameter` for a conduit")
+        )
+    if not all(0.01 <= size <= 3 for size in (width, depth)):
+        message = f"tray {given.name} would be {metres(width)} wide and {metres(depth)} deep"
+        problems.append(Problem(where, message, "check `units`, or give each its own, such as 300 mm"))
+    tray = Tray(given.name, tuple(path), width, depth, tuple(dict.fromkeys(given.carries)), given.filled)
+    return replace(tray, conduit=bool(given.diameter), max_kg_m=given.max_kg_m)
+
+
+def _racks(given: FloorplanKeys, document: Document, drawn: Drawn, problems: list[Problem]) -> list[tuple[Rack, Where]]:
+    defaults = given.rack or RackKeys()
+    in_rows = {name for row in given.rows for name in _names(row)} | {each.name for each in drawn.racks}
+    changes: dict[str, tuple[OneRackKeys, Where]] = {}
+    for index, entry in enumerate(given.racks):
+        name, where = resolve(entry.name, in_rows), document.where("racks", index)
+        if name in changes and changes[name][0].name != entry.name:
+            problems.append(Problem(where, f"rack {name} is changed twice", "join the two entries"))
+        changes[name] = entry, where
+    racks: dict[str, tuple[Rack, Where]] = {}
+    for each in drawn.racks:
+        change, keys = changes.get(each.name, (None,))[0], each.stated.over(defaults.over(each.beneath))
+        keys = change.over(keys) if change else keys
+        moved = change and change.at
+        rack = _rack(each.name, keys, moved or list(each.at), each.facing)
+        racks[each.name] = rack if moved else replace(rack, row=each.row, position=each.position), each.where
+    for index, row in enumerate(given.rows):
+        where = document.where("rows", index)
+        for rack in _row(row, defaults, changes, where, problems):
+            if rack.name in racks:
+                problems.append(Problem(where, f'a second rack is named "{rack.name}"', "give the row other `names`"))
+            racks[rack.name] = rack, changes[rack.name][1] if rack.name in changes else where
+    for name, (change, where) in changes.items():
+        if name in racks:
+            continue
+        if change.at is None:
+            fix = f"{suggest(name, racks)} Or add `at` to stand a rack of its own" if racks else "add `at`"
+            problems.append(Problem(where, f'no row has a rack "{name}"', fix))
+        else:
+            racks[name] = _rack(name, change.over(defaults), change.at, 270.0), where
+    if not given.rows and not given.racks and not drawn.racks:
+        problems.append(
+            Problem(
+                document.where(),
+                "the floorplan has no racks",
+                "add `rows` or `racks`"
+                + ", or name their layer under `layers`; `trayline inspect` lists them" * bool(given.file),
+            )
+        )
+    return list(racks.values())
+
+
+def _names(row: RowKeys) -> list[str]:
+    if isinstance(row.names, str):
+        return [row.names.format(n=n, row=row.name) for n in range(1, row.racks + 1)]
+    return row.names
+
+
+def _row(
+    row: RowKeys,
+    defaults: RackKeys,
+    changes: dict[str, tuple[OneRackKeys, Where]],
+    where: Where,
+    problems: list[Problem],
+) -> Iterator[Rack]:
+    if len(names := _names(row)) != row.racks:
+        problems.append(Problem(where, f"{len(names)} names for {row.racks} racks", "give one name for each rack"))
+    (dx, dy), edge = heading(row.direction), None
+    for position, name in enumerate(names):
+        change = changes[name][0] if name in changes else None
+        keys = change.over(row.over(defaults)) if change else row.over(defaults)
+        centre = 0.0 if edge is None else edge + keys.width / 2
+        edge = centre + keys.width / 2
+        facing = (row.direction - 90) % 360
+        if change and change.at:
+            yield _rack(name, keys, change.at, facing)
+            continue
+        rack = _rack(name, keys, [row.at[0] + dx * centre, row.at[1] + dy * centre], facing)
+        if abs((rack.front - row.direction) % 180 - 90) > 0.5:
+            fix = f"turn `front` square to `direction`: {number(facing)} or {number((facing + 180) % 360)} degrees"
+            problems.append(Problem(where, f"the racks of row {row.name} do not stand side by side", fix))
+        yield replace(rack, row=row.name, position=position)
+
+
+def _rack(name: str, keys: RackKeys, at: list[float], front: float) -> Rack:
+    beside_panels = max(1.0, (keys.width - PANEL_WIDTH_M) / (0.6 - PANEL_WIDTH_M))
+    return Rack(
+        name=name,
+        x=round(at[0], 6),
+        y=round(at[1], 6),
+        front=front if keys.front is None else keys.front,
+        width=keys.width,
+        depth=keys.depth,
+        height=keys.height or math.ceil((keys.height_u * UNIT_M + BASE_AND_ROOF_M) * 10) / 10,
+        height_u=keys.height_u,
+        use=keys.use,
+        power_kw=keys.power_kw,
+        weight_kg=keys.weight_kg,
+        max_cables=keys.max_cables or round(CORDS_AT_600_MM * beside_panels),
+        reserved_u=tuple(sorted(keys.reserved_u)),
+        room=None,
+        row=None,
+        position=0,
+        bayed=keys.bayed,
+    )
+
+
+def _impossible_sizes(racks: list[tuple[Rack, Where]]) -> Iterator[Problem]:
+    faults: dict[tuple[str, str], list[tuple[str, Where]]] = {}
+    for rack, where in racks:
+        if rack.use is Use.BLOCKED:
+            continue
+        size = " x ".join(number(side) for side in (rack.width, rack.depth, rack.height))
+        if not (PANEL_WIDTH_M <= rack.width <= 2 and 0.2 <= rack.depth <= 3 and rack.height <= 5):
+            fault = f"would measure {size} m", "check `units`, or give each size its own, such as 600 mm"
+        elif rack.height < rack.height_u * UNIT_M:
+            fault = f"cannot hold {rack.height_u}U in {metres(rack.height)}", "correct `height` or `height_u`"
+        elif rack.reserved_u and rack.reserved_u[-1] > rack.height_u:
+            fault = f"has {rack.height_u}U, but U{rack.reserved_u[-1]} is reserved", "correct `reserved_u`"
+        else:
+            continue
+        faults.setdefault(fault, []).append((rack.name, where))
+    for (message, fix), named in faults.items():
+        yield Problem(named[0][1], f"rack {listing(name for name, _ in named)} {message}", fix)
+
+
+def _housed(racks: list[tuple[Rack, Where]], rooms: tuple[Area, ...], problems: list[Problem]) -> tuple[Rack, ...]:
+    floors = [(room.name, Polygon(room.outline).buffer(_OVERLAP_M)) for room in rooms]
+    outside: dict[Where, list[str]] = {}
+    housed = []
+    for rack, where in racks:
+        room = next((name for name, floor in floors if floor.covers(Polygon(rack.footprint))), None)
+        if rooms and room is None and rack.use is not Use.BLOCKED:
+            outside.setdefault(where, []).append(rack.name)
+        housed.append(replace(rack, room=room))
+    for where, names in outside.items():
+        fix = "move it (`at` is a rack's centre), or correct the room's outline"
+        problems.append(Problem(where, f"rack {listing(names)} does not stand wholly inside a room", fix))
+    return tuple(housed)
+
+
+def _overlaps(racks: list[tuple[Rack, Where]], obstacles: tuple[Area, ...]) -> Iterator[Problem]:
+    real = [(rack, where) for rack, where in racks if rack.use is not Use.BLOCKED]
+    shapes = [Polygon(rack.footprint) for rack, _ in real] + [Polygon(area.outline) for area in obstacles]
+    names = [rack.name for rack, _ in real] + [f"obstacle {area.name}" for area in obstacles]
+    tree, clashes = STRtree(shapes), dict[Where, list[str]]()
+    for index, (rack, where) in enumerate(real):
+        inside = shapes[index].buffer(-_OVERLAP_M, join_style="mitre")
+        for other in sorted(tree.query(inside, predicate="intersects")):
+            if other < index or other >= len(real):
+                clashes.setdefault(where, []).append(f"{rack.name} overlaps {names[other]}")
+    for where, pairs in clashes.items():
+        yield Problem(where, listing(pairs, most=3), "move it (`at` is a rack's centre), or give it `use: blocked`")

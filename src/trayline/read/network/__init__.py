@@ -1,0 +1,1 @@
+"""What a live network reports of its own links."""

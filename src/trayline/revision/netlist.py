@@ -1,0 +1,127 @@
+"""A new netlist, brought as near to an issued plan as the design allows: the same ports, link ids and places."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import count
+
+from trayline.model.catalog import Catalog, Model
+from trayline.model.design import Device
+from trayline.model.floorplan import Floorplan, Use
+from trayline.model.netlist import Net, Netlist, Terminal
+from trayline.model.plan import Link, Plan
+
+_Cage = tuple[str, str]
+
+
+def as_issued(netlist: Netlist, old: Plan, floorplan: Floorplan, catalog: Catalog) -> Netlist:
+    switches = {each.name: catalog.models[each.model] for each in netlist.others if each.fabric}
+    nets = _on_old_ports(netlist.nets, old, switches)
+    pins = _pins(netlist.devices, old, floorplan, catalog)
+
+    def pinned(devices: tuple[Device, ...]) -> tuple[Device, ...]:
+        return tuple(pins.get(device.name, device) for device in devices)
+
+    groups = tuple(replace(group, servers=pinned(group.servers)) for group in netlist.groups)
+    return replace(netlist, groups=groups, others=pinned(netlist.others), nets=tuple(_with_old_ids(nets, old)))
+
+
+def _pins(devices: tuple[Device, ...], old: Plan, floorplan: Floorplan, catalog: Catalog) -> dict[str, Device]:
+    """A device stays unless the design pins it elsewhere, or gives its units to something else."""
+    racks, before = (
+        {rack.name: rack for rack in floorplan.racks},
+        {e.name: e for e in (*old.growth.devices, *old.devices)},
+    )
+    taken = {
+        (e.rack, e.u + n): e.name for e in devices if e.rack and e.u for n in range(catalog.models[e.model].height_u)
+    }
+    found = {}
+    for device in devices:
+        was = before.get(device.name)
+        if was is None or was.height_u != catalog.models[device.model].height_u or was.rack not in racks:
+            continue
+        rack = racks[was.rack]
+        open_to_it = rack.use is not Use.BLOCKED and not (rack.use is Use.NETWORK and device.role == "server")
+        free = all(
+            u <= rack.height_u and u not in rack.reserved_u and taken.get((was.rack, u), was.name) == was.name
+            for u in was.units
+        )
+        if open_to_it and free and device.rack in (None, was.rack) and device.u in (None, was.u):
+            found[device.name] = replace(device, rack=was.rack, u=was.u)
+    return found
+
+
+def _on_old_ports(nets: tuple[Net, ...], old: Plan, switches: dict[str, Model]) -> list[Net]:
+    """A generated switch's like cages are interchangeable. Whole cages are exchanged, so twin ports stay together."""
+    before: dict[tuple[str, str, int], list[Link]] = defaultdict(list)
+    for each in old.links:
+        before[each.a.device, each.b.device, each.speed_gbps].append(each)
+    to: dict[_Cage, _Cage] = {
+        (end.device, end.cage): (end.device, end.cage) for e in nets if e.source for end in (e.a, e.b)
+    }
+    taken = set(to.values())
+    ports = {name: {(p.cage, p.share, p.shares): p for p in model.ports} for name, model in switches.items()}
+
+    def like(device: str, first: str, second: str) -> bool:
+        cages = switches[device].cage if device in switches else {}
+        if first == second or not (first in cages and second in cages):
+            return first == second
+        return cages[first].fit == cages[second].fit and _splits(switches[device], first) == _splits(
+            switches[device], second
+        )
+
+    def may_be(now: Terminal, then: Terminal) -> bool:
+        here, there = (now.device, now.cage), (then.device, then.cage)
+        open_to_it = to[here] == there if here in to else there not in taken and like(now.device, now.cage, then.cage)
+        return open_to_it and (now.share, now.shares) == (then.share, then.shares)
+
+    left = list(nets)
+    for exactly in (True, False):
+        unmatched = []
+        for net in left:
+            links = before[net.a.device, net.b.device, net.request.gbps]
+            same = (e for e in links if not exactly or (e.a, e.b) == (net.a, net.b))
+            if link := next((e for e in same if may_be(net.a, e.a) and may_be(net.b, e.b)), None):
+                links.remove(link)
+                to |= {
+                    (now.device, now.cage): (then.device, then.cage) for now, then in ((net.a, link.a), (net.b, link.b))
+                }
+                taken |= {(link.a.device, link.a.cage), (link.b.device, link.b.cage)}
+            else:
+                unmatched.append(net)
+        left = unmatched
+    rest = dict.fromkeys(at for net in left for end in (net.a, net.b) if (at := (end.device, end.cage)) not in to)
+    displaced = [cage for cage in rest if cage in taken]
+    taken |= rest.keys()
+    for device, cage in displaced:
+        free = (each.name for each in switches[device].cages if (device, each.name) not in taken)
+        to[device, cage] = device, next(name for name in free if like(device, cage, name))
+        taken.add(to[device, cage])
+
+    def moved(end: Terminal) -> Terminal:
+        cage = to.get((end.device, end.cage), (end.device, end.cage))[1]
+        return (
+            end
+            if cage == end.cage
+            else replace(end, cage=cage, port=ports[end.device][cage, end.share, end.shares].name)
+        )
+
+    return [replace(net, a=moved(net.a), b=moved(net.b)) for net in nets]
+
+
+def _splits(model: Model, cage: str) -> list[tuple[int, int, str, bool]]:
+    return [(port.shares, port.gbps, port.group, bool(port.disables)) for port in model.ports if port.cage == cage]
+
+
+def _with_old_ids(nets: list[Net], old: Plan) -> Iterator[Net]:
+    known = {(frozenset((link.a, link.b)), link.speed_gbps, link.protocol): link for link in old.links}
+    issued = [
+        int(found[1])
+        for name in (*(link.id for link in old.links), *old.retired)
+        if (found := re.fullmatch(r"L(\d{1,9})", name))
+    ]
+    numbers = count(max(issued, default=0) + 1)
+    for net in nets:
+        link = known.pop((frozenset((net.a, net.b)), net.request.gbps, net.request.protocol), None)
+        yield replace(net, id=link.id, a=link.a, b=link.b) if link else replace(net, id=f"L{next(numbers):05}")

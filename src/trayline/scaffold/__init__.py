@@ -1,0 +1,1 @@
+"""`trayline init`: a design, and a hall to start from."""

@@ -1,0 +1,96 @@
+"""Fitting an invented hall to a design, by planning in it."""
+
+import math
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from trayline.model.design import Design, Device, Role, Strategy
+from trayline.model.errors import InputError
+from trayline.model.floorplan import Rack
+from trayline.model.netlist import Netlist
+from trayline.model.plan import Plan
+from trayline.pipeline import plan
+from trayline.read.design import read_design
+from trayline.scaffold.hall import Size, Sketch, floorplan_text
+from trayline.stages.fabric import wire
+from trayline.stages.place.hall import Space
+from trayline.stages.place.needs import Allowance, needs
+from trayline.stages.route.propose import size_for
+
+_MOST_TRIES = 6
+_HEADROOM = 1.5
+"""Of the trays' size, since another placement may load them differently."""
+_ROW_TO_AISLE = 4.5
+"""Racks to the pitch of the rows, which makes a square hall."""
+
+
+def fitted(files: dict[str, bytes], first: Sketch, sketches: Callable[[Design], Iterator[Sketch]], head: str) -> str:
+    """The text of the first floorplan that holds the design. `first` need only be large enough to read it in."""
+    with TemporaryDirectory() as folder:
+        for name, data in files.items():
+            Path(folder, name).write_bytes(data)
+
+        def read(sketch: Sketch) -> Design:
+            Path(folder, "floorplan.yaml").write_text(floorplan_text(sketch, head), encoding="utf-8")
+            try:
+                return replace(read_design(Path(folder, "design.yaml")), placement=Strategy.MIDDLE_OF_ROW)
+            except InputError as error:
+                raise error.relative_to(folder) from None
+
+        for sketch in sketches(read(first)):
+            try:
+                made = plan(read(sketch))
+            except InputError as error:
+                refusal: InputError | None = error.relative_to(folder)
+                continue
+            refusal = None
+            if not any(finding.rule in ("rack-space", "rack-cables") for finding in made.findings):
+                break
+    if refusal:
+        raise refusal
+    return floorplan_text(replace(sketch, over_rows=_size(made, "T"), crossings=_size(made, "X")), head)
+
+
+def _size(made: Plan, initial: str) -> Size:
+    held = max((tray.fill * tray.section for tray in made.trays if tray.name.startswith(initial)), default=0)
+    width, depth = size_for(max(0.03, held * _HEADROOM / made.rules.tray_fill))
+    return min(3.0, width), depth
+
+
+def growing(design: Design, like: Sketch) -> Iterator[Sketch]:
+    """Ever larger halls. Their rows hold whole pods, each with racks for its leaves and a share of the rest."""
+    netlist = wire(design)
+    pod, pods, rest = _racks_needed(design, netlist, design.floorplan.racks[0])
+    for nth in range(_MOST_TRIES):
+        each = pod + (rest * (1 + nth / 4) + nth * (1 + pods / 4)) / pods
+        in_a_row = min(pods, max(1, round(math.sqrt(_ROW_TO_AISLE * each * pods) / each)))
+        width, rows = math.ceil(in_a_row * each), math.ceil(pods / in_a_row)
+        if rows == 1 and width > 20:
+            width, rows = math.ceil(width / 2), 2
+        yield replace(like, rows=[width] * rows)
+
+
+def _racks_needed(design: Design, netlist: Netlist, rack: Rack) -> tuple[int, int, int]:
+    """For the largest pod; how many such pods; and for all else."""
+    wanted = needs(netlist, design.catalog)(Allowance(cords=1.5))
+
+    def racks(devices: list[Device], most: int | None = None) -> float:
+        holds = Space(rack).trial([replace(devices[0], u=None)] * (most or 100), wanted)[0]
+        return len(devices) / max(1, holds)
+
+    first = netlist.groups[0] if netlist.groups else None
+    batches: dict[tuple[str, Role, int, str], list[Device]] = {}
+    for device in (each for each in netlist.others if not each.rack):
+        batches.setdefault((device.fabric, device.role, device.pod, device.model), []).append(device)
+    pod, pods = 0, 1
+    if first:
+        (fabric, _), largest = (sizes := Counter((each.fabric, each.pod) for each in first.servers)).most_common(1)[0]
+        leaves = [batches.pop(key) for key in list(batches) if key[:2] == (fabric, Role.LEAF) and key[2]]
+        pod = math.ceil(racks(list(first.servers[:largest]), first.per_rack) - 1e-9)
+        pod, pods = pod + (math.ceil(racks(leaves[0])) if leaves and pod > 1 else 0), len(sizes)
+        batches |= {("", Role.LEAF, n, ""): each for n, each in enumerate(leaves) if pod == 1}
+    rest = sum(math.ceil(racks(list(group.servers), group.per_rack)) for group in netlist.groups[1:])
+    return pod, pods, rest + math.ceil(sum(map(racks, batches.values())))

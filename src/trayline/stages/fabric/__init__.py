@@ -1,0 +1,68 @@
+"""Which port meets which."""
+
+from dataclasses import replace
+
+from trayline.model.design import Design, Device, Role
+from trayline.model.errors import InputError, Problem, stop_on
+from trayline.model.netlist import Net, Netlist
+from trayline.stages.fabric.attach import guests, unmatched
+from trayline.stages.fabric.clos import Clos, build
+from trayline.stages.fabric.listed import add_devices, listed_links
+
+_MOST_ROUNDS = 12
+
+
+def wire(design: Design) -> Netlist:
+    """Size and wire each fabric, then add the devices and links that the design lists."""
+    servers = [server for group in design.groups for server in group.servers]
+    built = _fabrics(design, servers)
+    pods = {server: (clos.asked.fabric, pod) for clos in built[::-1] for server, pod in clos.pods.items()}
+    devices: dict[str, Device] = {}
+    clashes: dict[object, Problem] = {}
+    for device in [*servers, *(switch for clos in built for switch in clos.switches)]:
+        if device.name in devices:
+            message = f'"{device.name}" is already the name of a device from line {devices[device.name].where.line}'
+            clashes.setdefault(device.where, Problem(device.where, message, "give one of the two other `names`"))
+        fabric_name, pod = pods.get(device.name, (device.fabric, device.pod))
+        devices[device.name] = replace(device, fabric=fabric_name, pod=pod)
+    stop_on(clashes.values())
+
+    devices = add_devices(devices, design.devices)
+    stop_on(problem for fabric in design.fabrics for problem in unmatched(fabric, list(devices)))
+    wires = [(each, "") for clos in built for each in clos.wires] + listed_links(design.links, devices, design.catalog)
+    future = {name for name, device in devices.items() if device.future}
+    nets = tuple(
+        Net(f"L{number:05}", fabric, a, b, request, a.device in future or b.device in future, source)
+        for number, ((fabric, a, b, request), source) in enumerate(wires, 1)
+    )
+    filled = tuple(
+        replace(group, servers=tuple(devices.pop(server.name) for server in group.servers)) for group in design.groups
+    )
+    return Netlist(filled, tuple(devices.values()), nets, tuple(clos.asked for clos in built))
+
+
+def _fabrics(design: Design, servers: list[Device]) -> list[Clos]:
+    """A fabric may attach another's switches, or its own, so those that attach are built until none changes."""
+    groups = {group.name: group.servers for group in design.groups}
+    listed = [Device(e.name, e.model, e.role or Role.OTHER, e.where) for e in design.devices if e.model]
+    built: dict[str, Clos] = {}
+    seen: dict[str, object] = {}
+    for _ in range(_MOST_ROUNDS):
+        problems: list[Problem] = []
+        before = dict(seen)
+        for fabric in design.fabrics:
+            known = {each.name: each for each in listed}
+            known |= {each.name: each for clos in built.values() for each in clos.switches}
+            beside = {leaf: server for clos in built.values() for leaf, server in clos.beside.items()}
+            beside |= {server.name: server.name for server in servers}
+            try:
+                waiting = guests(fabric, [*servers, *known.values()], beside, design.catalog)
+                if seen.get(fabric.name) != waiting:
+                    seen[fabric.name], built[fabric.name] = waiting, build(fabric, groups, waiting, design.catalog)
+            except InputError as error:
+                problems += error.problems
+        stop_on(problems)
+        if seen == before:
+            return list(built.values())
+    where = next(fabric.attach[0].where for fabric in design.fabrics if fabric.attach)
+    raise InputError(Problem(where, "attaching these devices keeps adding switches to attach", "narrow the pattern"))

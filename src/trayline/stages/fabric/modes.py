@@ -1,0 +1,87 @@
+"""A cage can often give one speed in several ways. The far end decides which: some part must join the two."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import product
+
+from trayline.model.catalog import MANAGEMENT, Cage, Catalog, Model, Port
+from trayline.model.design import RequestedLink, Switches
+from trayline.model.standards import Protocol
+from trayline.stages.fabric.ports import able, in_cage_order
+
+Mode = tuple[Cage, Port]
+"""One port, standing for all that are run in the same way."""
+
+
+@dataclass(frozen=True)
+class Facing:
+    """The ports with which two tiers of switches face each other."""
+
+    lower: list[Port]
+    upper: list[Port]
+    together: int
+    """So many neighbouring links share a connector at both ends, and so must go to the same switch."""
+
+
+def mode(model: Model, port: Port) -> Mode:
+    return model.cage[port.cage], port
+
+
+def joinable(catalog: Catalog, a: Mode, b: Mode, protocol: Protocol) -> bool:
+    if _signals(catalog, a, protocol) & _signals(catalog, b, protocol):
+        return True
+    return any(
+        head[0].fit.takes(part.head)
+        and leg[0].fit.takes(part.leg)
+        and (part.head.gbps, head[1].shares) == (head[1].gbps * head[1].shares, leg[1].shares * part.legs)
+        for part in catalog.assemblies.values()
+        if protocol in part.protocols
+        for head, leg in ((a, b), (b, a))
+    )
+
+
+def toward(catalog: Catalog, switch: Switches, request: RequestedLink, far: Sequence[Mode]) -> list[Port]:
+    """A switch's ports for links to these far ends: split as far as parts allow."""
+    model = catalog.models[switch.model]
+
+    def merit(ports: list[Port]) -> tuple[int, int]:
+        return sum(joinable(catalog, mode(model, ports[0]), each, request.protocol) for each in far), len(ports)
+
+    return max(_ways(model, request, switch), key=merit)
+
+
+def facing(catalog: Catalog, lower: Switches, upper: Switches, request: RequestedLink) -> Facing:
+    models = catalog.models[lower.model], catalog.models[upper.model]
+
+    def modes(pair: tuple[list[Port], list[Port]]) -> tuple[Mode, Mode]:
+        return mode(models[0], pair[0][0]), mode(models[1], pair[1][0])
+
+    pairs = product(_ways(models[0], request, lower), _ways(models[1], request, upper))
+    best = max(pairs, key=lambda pair: (joinable(catalog, *modes(pair), request.protocol), len(pair[0]) * len(pair[1])))
+    return Facing(*best, together=min(_in_one_connector(catalog, each) for each in modes(best)))
+
+
+def _ways(model: Model, request: RequestedLink, switch: Switches) -> list[list[Port]]:
+    """One list of ports for each way of splitting. If cages are made for this speed, no others are split to give it."""
+    data = [port for port in model.ports if port.group != MANAGEMENT]
+    ports = in_cage_order(model, able(model, data, request, switch.where))
+    native = [port for port in ports if port.shares == 1 and model.cage[port.cage].form.gbps == port.gbps]
+    splits = sorted({port.shares for port in ports})
+    return [native] if native else [[port for port in ports if port.shares == shares] for shares in splits]
+
+
+def _signals(catalog: Catalog, at: Mode, protocol: Protocol) -> set[str]:
+    cage, port = at
+    return {
+        module.signal(lit)
+        for module in catalog.modules.values()
+        if protocol in module.protocols and cage.fit.takes(module.form)
+        for lit in module.lit(port.share, port.shares, port.gbps)
+    }
+
+
+def _in_one_connector(catalog: Catalog, at: Mode) -> int:
+    cage, port = at
+    fitting = (module for module in catalog.modules.values() if cage.fit.takes(module.form))
+    sockets = max((module.sockets for module in fitting if module.lit(1, port.shares, port.gbps)), default=1)
+    return max(1, port.shares // sockets)

@@ -1,0 +1,70 @@
+"""Finding a model's ports, by speed or by what someone typed."""
+
+from collections.abc import Sequence
+
+from trayline.model.catalog import Model, Port
+from trayline.model.design import RequestedLink
+from trayline.model.errors import InputError, Problem, Where
+from trayline.model.netlist import Terminal
+from trayline.model.standards import Protocol
+from trayline.words import listing, port_key, suggest
+
+
+def terminal(device: str, port: Port) -> Terminal:
+    return Terminal(device, port.name, port.cage, port.share, port.shares)
+
+
+def in_cage_order(model: Model, ports: list[Port]) -> list[Port]:
+    order = {cage.name: index for index, cage in enumerate(model.cages)}
+    return sorted(ports, key=lambda port: (order[port.cage], port.share))
+
+
+def able(model: Model, ports: list[Port], request: RequestedLink, where: Where) -> list[Port]:
+    """Those of `ports` that run at the request's speed and protocol; there must be some."""
+    found = [
+        port for port in ports if port.gbps == request.gbps and request.protocol in model.cage[port.cage].protocols
+    ]
+    if not found:
+        speeds = {
+            protocol: sorted({port.gbps for port in ports if protocol in model.cage[port.cage].protocols})
+            for protocol in Protocol
+        }
+        offers = "; ".join(f"{name} at {listing(f'{gbps}G' for gbps in each)}" for name, each in speeds.items() if each)
+        message = f"{model.id} has no {request.gbps}G {request.protocol} port there; it offers {offers or 'none'}"
+        raise InputError(Problem(where, message, "change `speed`, `protocol` or the model"))
+    return found
+
+
+def host_ports(model: Model, typed: Sequence[str], request: RequestedLink, where: Where) -> list[Port]:
+    """The ports that some groups or names stand for, in rail order. No name means the model's first group."""
+    groups = list(dict.fromkeys(port.group.casefold() for port in model.ports))
+    ports: list[Port] = []
+    for name in typed or groups[:1] or [""]:
+        if name.casefold() in groups or not name:
+            found = [port for port in model.ports if port.group.casefold() == name.casefold()]
+        else:
+            found = named(model, name, request.gbps, where, groups)
+        found = able(model, found, request, where)
+        least = {port.cage: port.shares for port in sorted(found, key=lambda port: -port.shares)}
+        ports += [port for port in found if port.shares == least[port.cage]]
+    return list(dict.fromkeys(ports))
+
+
+def named(model: Model, typed: str, gbps: int | None, where: Where, groups: Sequence[str] = ()) -> list[Port]:
+    """The ports that a name can mean: one for each way of splitting the cage, or the one at `gbps`."""
+
+    text = port_key(typed)
+    found = model.spellings.get(text, [])
+    if fitting := [port for port in found if gbps in (None, port.gbps)]:
+        return fitting
+    cage = found[0].cage if found and found[0].shares == 1 else text
+    halves = [port for port in model.ports if port.cage.casefold() == cage.casefold() and gbps in (None, port.gbps)]
+    if halves := [port for port in halves if (port.gbps, port.shares) == (halves[0].gbps, halves[0].shares)]:
+        names = listing((f"{port.cage}/{port.share}" for port in in_cage_order(model, halves)), last="or")
+        message = f'"{typed}" is ambiguous: cage {cage} of {model.id} holds {len(halves)} ports of {halves[0].gbps}G'
+        raise InputError(Problem(where, message, f"write cage and share: {names}"))
+    if speeds := sorted({port.gbps for port in found or model.ports if found or port.cage == cage}):
+        message = f'port "{typed}" of {model.id} runs at {listing((f"{each}G" for each in speeds), last="or")}'
+        raise InputError(Problem(where, f"{message}, not {gbps}G", "change `speed`, the port or the model"))
+    fix = suggest(typed, (*groups, *(port.name for port in model.ports)))
+    raise InputError(Problem(where, f'{model.id} has no port "{typed}"', fix))

@@ -1,0 +1,108 @@
+"""How many leaves a fabric needs, and which of a leaf's ports go up and down."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+from trayline.model.catalog import Catalog, Port
+from trayline.model.design import Fabric
+from trayline.model.errors import InputError, Problem
+from trayline.stages.fabric.modes import Facing, Mode, facing, toward
+from trayline.words import count, listing
+
+Split = tuple[list[Port], list[Port]]
+"""A switch's ports that may go down, and those that do go up."""
+
+
+@dataclass(frozen=True)
+class Leaves:
+    rails: int
+    pod_of: list[int]
+    """For each server, from 0."""
+    down: list[Port]
+    """All that can be used within the oversubscription."""
+    offered: list[Port]
+    needed: int
+    """Downlinks of a full leaf's servers."""
+    uplinks: Facing | None
+    """None if there is one tier."""
+
+    @property
+    def count(self) -> int:
+        return (self.pod_of[-1] + 1) * self.rails
+
+
+def refusal(fabric: Fabric, message: str, fix: str) -> InputError:
+    return InputError(Problem(fabric.where, message, fix))
+
+
+def size_leaves(fabric: Fabric, nics: Sequence[int], kinds: Sequence[Mode], attached: int, catalog: Catalog) -> Leaves:
+    """`nics` is each server's number of ports, and `kinds` the sorts of port that they are."""
+    down = toward(catalog, fabric.leaf, fabric.downlinks, kinds)
+    common, servers = math.gcd(*set(nics)), len(nics)
+    rails = fabric.rails or common
+    if common % rails:
+        divisors = ", ".join(str(each) for each in range(1, common + 1) if common % each == 0)
+        each = listing((count(many, "NIC") for many in sorted(set(nics))), last="or")
+        raise refusal(fabric, f"{each} a server cannot be shared among {rails} rails", f"write one of {divisors}")
+
+    def one_tier(leaves: int) -> Leaves | None:
+        fits = sum(nics) + attached <= leaves * len(down) and servers <= (fabric.servers_per_leaf or servers)
+        return Leaves(leaves, [0] * servers, down, down, sum(nics) // leaves, None) if fits else None
+
+    if (fabric.tiers or 1) == 1 and (fabric.rails or 1) == 1 and (single := one_tier(1)):
+        return single
+    if fabric.tiers == 1 and (row := one_tier(rails)):
+        return row
+    if fabric.tiers == 1:
+        held = min((rails * len(down) - attached) // max(nics), fabric.servers_per_leaf or servers)
+        message = f"one tier holds {count(max(0, held), 'server')} on {count(rails, 'rail')}, not {servers:,}"
+        raise refusal(fabric, message, "write `tiers: 2` with a `spine`")
+    if fabric.spine is None:
+        wanted = f"{count(sum(nics) + attached, 'port')} on {count(rails, 'rail')} need more than one switch"
+        raise refusal(fabric, f"{fabric.tiers} tiers need spines" if fabric.tiers else wanted, "add `spine`")
+
+    uplinks = facing(catalog, fabric.leaf, fabric.spine, fabric.uplinks)
+    step, widest = common // rails, max(nics) // rails
+
+    def fits(downlinks: int) -> bool:
+        return split(down, uplinks.lower, downlinks, least_uplinks(fabric, downlinks, uplinks.together)) is not None
+
+    most = next((n for n in range(len(down) // step * step, 0, -step) if fits(n)), 0)
+    needed = fabric.servers_per_leaf * widest if fabric.servers_per_leaf else most
+    if not widest <= needed <= most:
+        message = f"at this oversubscription a {fabric.leaf.model} has ports for {count(most // widest, 'server')}"
+        raise refusal(fabric, message, "lower `servers_per_leaf`, or raise `rails` or `oversubscription`")
+    ports = split(down, uplinks.lower, needed, least := least_uplinks(fabric, needed, uplinks.together))
+    assert ports
+    allowed = math.floor(least * fabric.uplinks.gbps * fabric.oversubscription / fabric.downlinks.gbps)
+    pods = _pods([many // rails for many in nics], needed, fabric.servers_per_leaf or servers)
+    return Leaves(rails, pods, ports[0][:allowed], down, needed, uplinks)
+
+
+def least_uplinks(fabric: Fabric, downlinks: int, together: int) -> int:
+    exact = Fraction(downlinks * fabric.downlinks.gbps) / (fabric.oversubscription * fabric.uplinks.gbps)
+    return math.ceil(exact / together) * together
+
+
+def split(down: list[Port], up: list[Port], downlinks: int, uplinks: int) -> Split | None:
+    """Uplinks take the last cages and downlinks the first. No cage has both, or it would tie their media together."""
+    if uplinks > len(up):
+        return None
+    first = len(up) - uplinks
+    first -= up[first].share - 1
+    taken = up[first : first + uplinks]
+    cages = {cage for port in taken for cage in (port.cage, port.disables) if cage}
+    left = [port for port in down if port.cage not in cages and port.disables not in cages]
+    return (left, taken) if len(left) >= downlinks else None
+
+
+def _pods(widths: Sequence[int], ports: int, most: int) -> list[int]:
+    pod_of, pod, used, held = [], 0, 0, 0
+    for width in widths:
+        if used + width > ports or held == most:
+            pod, used, held = pod + 1, 0, 0
+        pod_of.append(pod)
+        used, held = used + width, held + 1
+    return pod_of

@@ -1,0 +1,125 @@
+"""One scheme's layout of a hall."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+from numpy.typing import NDArray
+
+from trayline.model.design import Device, Role, Strategy
+from trayline.model.errors import InputError, Problem
+from trayline.model.floorplan import Use
+from trayline.model.netlist import Netlist
+from trayline.stages.place.estimate import Layout
+from trayline.stages.place.floor import Floor
+from trayline.stages.place.hall import LEAVES, TOP, Hall, Space, TooFewRacks
+from trayline.stages.place.needs import Need
+from trayline.stages.place.schemes import Packing, Scheme
+from trayline.stages.place.servers import place_servers
+from trayline.stages.place.switches import Peers, place_switches
+from trayline.words import count, listing
+
+_MOST_ADDITIONS = 12
+_FEWER = (0, 1, 2, 4, 8)
+
+
+class Fixed:
+    def __init__(self, netlist: Netlist, floor: Floor) -> None:
+        self._netlist, self._floor, self._peers = netlist, floor, Peers(netlist)
+        self._devices = netlist.devices
+        self._trials: dict[object, Hall] = {}
+        self._loose = [device for device in netlist.others if device.rack is None]
+
+    def layout(self, scheme: Scheme, wanted: dict[str, Need]) -> Layout:
+        """As roomily as the hall permits."""
+        open_ended = scheme.strategy is Strategy.TOP_OF_RACK and not all(each.per_rack for each in self._netlist.groups)
+        for fewer in _FEWER if open_ended else (0,):
+            for packing in Packing:
+                try:
+                    return self._fill(self._floor, replace(scheme, packing=packing, fewer=fewer), wanted).settle(
+                        self._devices
+                    )
+                except InputError as error:
+                    refusal = error
+        raise refusal
+
+    def whole_refusal(self, refusal: InputError, wanted: dict[str, Need]) -> InputError:
+        """Add racks on paper until everything fits, so that the fix is the whole fix."""
+        if not isinstance(refusal, TooFewRacks):
+            return refusal
+        short, added, racks = refusal, Counter[str](), list(self._floor.racks)
+        for _ in range(_MOST_ADDITIONS):
+            added[short.kind] += short.more
+            racks += [
+                replace(refusal.like, name=f"\n{len(racks) + n}", use=Use.ANY, row=None) for n in range(short.more)
+            ]
+            try:
+                floor = Floor(racks, partial(_no_distance, len(racks)), [False] * len(racks), False)
+                self._fill(floor, Scheme(Strategy.MIDDLE_OF_ROW, packing=Packing.SHARED), wanted)
+                break
+            except TooFewRacks as error:
+                short = error
+            except InputError:
+                break
+        shares = listing(f"{many} for {kind}" if len(added) > 1 else f"for {kind}" for kind, many in added.items())
+        first: Problem = refusal.problems[0]
+        return InputError(replace(first, fix=f"add {count(added.total(), 'rack')} like {refusal.like.name}, {shares}"))
+
+    def _fill(self, floor: Floor, scheme: Scheme, wanted: dict[str, Need]) -> Hall:
+        hall = Hall(floor, wanted)
+        hall.pin(self._devices)
+        if scheme.hub:
+            self._keep_the_middle(hall, scheme)
+        place_servers(hall, self._netlist.groups, self._loose, scheme)
+        place_switches(hall, sorted(self._loose, key=_waits), self._peers, scheme.strategy)
+        return hall
+
+    def _keep_the_middle(self, hall: Hall, scheme: Scheme) -> None:
+        """Keep the racks that are nearest to the middle: of the servers' rooms under `central`, else of the servers."""
+        floor, central = hall.floor, scheme.strategy is Strategy.CENTRAL
+        if (key := (id(hall.wanted), central or scheme.packing)) not in self._trials:
+            trial = Hall(floor, hall.wanted)
+            trial.pin(self._devices)
+            packing = Packing.SHARED if central else scheme.packing
+            place_servers(trial, self._netlist.groups, self._loose, Scheme(scheme.strategy, packing=packing))
+            self._trials[key] = trial
+        trial = self._trials[key]
+        rooms = {floor.racks[at].room for at in np.flatnonzero(trial.with_servers).tolist()}
+        around = np.array([rack.room in rooms for rack in floor.racks]) if central else trial.with_servers
+        if not around.any():
+            return
+        away = np.hypot(floor.x - floor.x[around].mean(), floor.y - floor.y[around].mean())
+        claimed = {rack for group in self._netlist.groups for rack in group.racks}
+        free = [each for each in hall.spaces.values() if not each.has_servers and each.rack.name not in claimed]
+        free = [each for each in free if each.rack.use is not Use.COMPUTE]
+        free.sort(key=lambda each: (each.rack.use is not Use.NETWORK, round(away[floor.index[each.rack.name]], 3)))
+        switches = [device for device in self._loose if device.fabric]
+        cores = {device.fabric for device in switches if device.role is Role.CORE and not central}
+        top = [d for d in switches if d.role is Role.CORE or (d.role is Role.SPINE and d.fabric not in cores)]
+        leaves = [device for device in switches if device.role is Role.LEAF and central]
+        counts = [_racks_for(each, free[0], hall) if free else 0 for each in (top, leaves)]
+        if scheme.packing in (Packing.CLOSE, Packing.SHARED):
+            spare = sum(not trial.spaces[each.rack.name].has_servers for each in free)
+            counts = [min(counts[0], spare), min(counts[1], max(0, spare - counts[0]))]
+        for at, space in enumerate(free[: sum(counts)]):
+            hall.kept_for[space.rack.name] = TOP if at < counts[0] else LEAVES
+
+
+def _no_distance(racks: int, *_: object) -> NDArray[np.float64]:
+    return np.zeros(racks)
+
+
+def _racks_for(switches: Sequence[Device], like: Space, hall: Hall) -> int:
+    batches: dict[tuple[str, Role], list[Device]] = {}
+    for switch in switches:
+        batches.setdefault((switch.fabric, switch.role), []).append(switch)
+    holds = [Space(like.rack).trial(batch[:1] * 100, hall.wanted)[0] for batch in batches.values()]
+    return math.ceil(sum(len(batch) / most for batch, most in zip(batches.values(), holds, strict=True) if most) - 1e-9)
+
+
+def _waits(device: Device) -> bool:
+    """Leaves go first, but for those that serve only attached devices, which must have their places before them."""
+    return device.role is not Role.LEAF or bool(device.fabric and not device.pod)

@@ -1,0 +1,174 @@
+"""The racks while they are being filled."""
+
+import math
+from collections.abc import Iterable, Sequence
+from copy import copy
+
+import numpy as np
+
+from trayline.model.design import Device, Role
+from trayline.model.errors import InputError, Problem, Where, stop_on
+from trayline.model.floorplan import Rack, Use
+from trayline.stages.place.estimate import Layout
+from trayline.stages.place.floor import Floor
+from trayline.stages.place.needs import Need
+from trayline.words import count, number
+
+_NOISE = 1e-6
+Owner = tuple[str, int]
+"""A fabric and a pod; pod 0 is its upper tiers."""
+TOP, LEAVES = ("", -1), ("", -2)
+"""The owners of the racks that are kept in the middle of the hall."""
+
+
+class TooFewRacks(InputError):
+    """So many `more` racks `like` one of the hall's would hold the devices of this `kind` that are left over."""
+
+    def __init__(self, where: Where, message: str, kind: str, more: int, like: Rack) -> None:
+        super().__init__(Problem(where, f"too few racks: {message}", f"add {count(more, 'rack')}"))
+        self.kind, self.more, self.like = kind, more, like
+
+
+class Space:
+    """What one rack holds so far. Servers stack from the floor up, everything else from the roof down."""
+
+    def __init__(self, rack: Rack) -> None:
+        self.rack = rack
+        self.devices: tuple[tuple[Device, int], ...] = ()
+        self.free = _bits(1, rack.height_u) & ~sum(1 << unit for unit in rack.reserved_u)
+        """Bit n is set if unit n is free."""
+        self.has_servers = False
+        self.slots: Sequence[int] = ()
+        """The units that its servers take if they can."""
+        self._used = Need(0, 0.0, 0.0, 0.0, 0.0)
+
+    @property
+    def panel_units(self) -> int:
+        return math.ceil(self._used.panel_units - _NOISE)
+
+    def unit_for(self, device: Device, need: Need) -> int | None:
+        server = device.role is Role.SERVER
+        for unit in self.slots if server and not device.u else ():
+            if _find(self.free, need.units, True, unit):
+                return unit
+        return _find(self.free, need.units, server, device.u)
+
+    def lacks(self, device: Device, need: Need) -> str | None:
+        """The limit that one more device would break, or None."""
+        rack, used = self.rack, self._with(need)
+        if self.unit_for(device, need) is None or used.panel_units > self.free.bit_count() - need.units + _NOISE:
+            return (
+                f"space ({count(self.free.bit_count(), 'unit')} left, panels still to come)"
+                if used.panel_units
+                else "space"
+            )
+        if rack.power_kw is not None and used.watts > rack.power_kw * 1000 + _NOISE:
+            return f"power ({number(used.watts / 1000, 2)} kW against a feed of {number(rack.power_kw)} kW)"
+        if rack.weight_kg is not None and used.weight_kg > rack.weight_kg + _NOISE:
+            return f"weight ({number(used.weight_kg, 1)} kg against a limit of {number(rack.weight_kg)} kg)"
+        if used.cords > rack.max_cables + _NOISE:
+            return f"cable space ({used.cords:,.0f} cords against a limit of {rack.max_cables:,})"
+        return None
+
+    def add(self, device: Device, need: Need, unit: int | None = None) -> None:
+        unit = unit or self.unit_for(device, need)
+        assert unit is not None
+        self.devices += ((device, unit),)
+        self.free &= ~_bits(unit, need.units)
+        self.has_servers |= device.role is Role.SERVER
+        self._used = self._with(need)
+
+    def trial(self, devices: Iterable[Device], wanted: dict[str, Need]) -> tuple[int, str | None]:
+        """How many of `devices` it could take, in order, and the limit that stops the next."""
+        space, taken = copy(self), 0
+        for device in devices:
+            if limit := space.lacks(device, wanted[device.name]):
+                return taken, limit
+            space.add(device, wanted[device.name])
+            taken += 1
+        return taken, None
+
+    def _with(self, need: Need) -> Need:
+        used = self._used
+        return Need(
+            used.units + need.units,
+            used.watts + need.watts,
+            used.weight_kg + need.weight_kg,
+            used.cords + need.cords,
+            used.panel_units + need.panel_units,
+        )
+
+
+class Hall:
+    def __init__(self, floor: Floor, wanted: dict[str, Need]) -> None:
+        self.floor, self.wanted = floor, wanted
+        self.spaces = {rack.name: Space(rack) for rack in floor.racks if rack.use is not Use.BLOCKED}
+        self.rack_of: dict[str, str] = {}
+        self.kept_for: dict[str, Owner] = {}
+        """Racks that servers leave empty."""
+        self.owners: dict[str, set[Owner]] = {}
+        """By rack, whose switches it holds."""
+        self.with_servers = np.zeros(len(floor.racks), dtype=bool)
+
+    def add(self, space: Space, device: Device, unit: int | None = None) -> None:
+        space.add(device, self.wanted[device.name], unit)
+        self.rack_of[device.name] = space.rack.name
+        if device.role is Role.SERVER:
+            self.with_servers[self.floor.index[space.rack.name]] = True
+        else:
+            self.owners.setdefault(space.rack.name, set()).add((device.fabric, device.pod))
+
+    def pin(self, devices: Iterable[Device]) -> None:
+        """A pin is honoured whatever the rack's limits; the check reports any that it breaks."""
+        homeless: dict[str, list[Device]] = {}
+        pinned = [(device, self.spaces[device.rack]) for device in devices if device.rack]
+        for device, space in sorted(pinned, key=lambda pair: pair[0].u is None):
+            if unit := device.u or space.unit_for(device, self.wanted[device.name]):
+                self.add(space, device, unit)
+            else:
+                homeless.setdefault(space.rack.name, []).append(device)
+        stop_on(
+            Problem(
+                left[0].where,
+                f"rack {rack} has no room for {left[0].name}"
+                + (f" and {len(left) - 1} more" if left[1:] else "")
+                + f": {sum(self.wanted[device.name].units for device in left)}U are wanted, "
+                f"and {self.spaces[rack].free.bit_count()}U are free",
+                "pin fewer devices there",
+            )
+            for rack, left in homeless.items()
+        )
+
+    def settle(self, order: Sequence[Device]) -> Layout:
+        """Fix the units. Switches that are free to move go down far enough to leave the top to the panels."""
+        units: dict[str, int] = {}
+        for space in self.spaces.values():
+            units |= {device.name: unit for device, unit in space.devices}
+            units |= self._lowered(space) if space.panel_units else {}
+        racks = [self.floor.index[self.rack_of[device.name]] for device in order]
+        return Layout(np.array(racks, dtype=np.intp), np.array([units[device.name] for device in order], dtype=np.intp))
+
+    def _lowered(self, space: Space) -> dict[str, int]:
+        movable = [(device, unit) for device, unit in space.devices if device.role is not Role.SERVER and not device.u]
+        free = space.free | sum(_bits(unit, self.wanted[each.name].units) for each, unit in movable)
+        for _ in range(min(space.panel_units, free.bit_count())):
+            free ^= 1 << free.bit_length() - 1
+        units = {}
+        for device, _ in movable:
+            height = self.wanted[device.name].units
+            if (unit := _find(free, height, False, None)) is None:
+                return {}
+            units[device.name] = unit
+            free &= ~_bits(unit, height)
+        return units
+
+
+def _bits(first: int, many: int) -> int:
+    return (1 << many) - 1 << first
+
+
+def _find(free: int, height: int, lowest: bool, pinned: int | None) -> int | None:
+    starts = free & 1 << pinned if pinned else free
+    for step in range(1, height):
+        starts &= free >> step
+    return (starts & -starts if lowest else starts).bit_length() - 1 if starts else None

@@ -1,0 +1,96 @@
+"""What each device takes from its rack, with an allowance for the plant that is still to be chosen."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from typing import NamedTuple
+
+from trayline.model.catalog import MANAGEMENT, Catalog, Model
+from trayline.model.design import Role
+from trayline.model.netlist import Netlist
+from trayline.model.prices import TRUNK_CORDS
+
+_PANEL_PORTS_PER_LINK = 1.2
+"""Spare legs, and plates that a trunk does not fill."""
+_MOST_GROWTH = 0.5
+"""A spine's rack keeps room for its empty cages, up to this share of those in use: the next pod will fill them."""
+
+
+@dataclass(frozen=True)
+class Allowance:
+    """What is set aside for modules, cables and panels, each as a multiple of the usual."""
+
+    watts: float = 1.0
+    cords: float = 1.0
+    panels: float = 1.0
+
+    def grown(self, broken_rules: set[str]) -> "Allowance":
+        """Three steps take `cords` past 10, which is a DAC where a cord was allowed for."""
+        cords = self.cords * 2.2 if "rack-cables" in broken_rules else self.cords
+        panels = self.panels * 1.5 if broken_rules & {"rack-space", "rack-weight"} else self.panels
+        return Allowance(self.watts, cords, panels)
+
+
+class Need(NamedTuple):
+    units: int
+    watts: float
+    weight_kg: float
+    cords: float
+    panel_units: float
+    later_watts: float = 0.0
+    later_cords: float = 0.0
+    """For a spine's empty cages. The search counts what is cabled now for itself, and adds these."""
+
+
+def needs(netlist: Netlist, catalog: Catalog) -> Callable[[Allowance], dict[str, Need]]:
+    """By device, for any allowance. Each cage in use is allowed the hungriest module that it takes."""
+    model_of = {device.name: catalog.models[device.model] for device in netlist.devices}
+    panel = next((model for model in catalog.models.values() if model.slots), None)
+
+    @cache
+    def plug(model: str, cage: str, shares: int, gbps: int) -> tuple[float, int]:
+        fit = catalog.models[model].cage[cage].fit
+        modules = [m for m in catalog.modules.values() if not fit.refuses(m.form, m.watts) and m.lit(1, shares, gbps)]
+        return max((each.watts for each in modules), default=0), max((each.sockets for each in modules), default=1)
+
+    watts: dict[str, dict[str, float]] = defaultdict(dict)
+    cords: dict[str, float] = defaultdict(float)
+    trunked: dict[str, float] = defaultdict(float)
+    for net in netlist.nets:
+        for end in (net.a, net.b):
+            watts[end.device][end.cage], sockets = plug(model_of[end.device].id, end.cage, end.shares, net.request.gbps)
+            cords[end.device] += max(1, sockets // end.shares)
+            trunked[end.device] += max(1, sockets // end.shares) * net.request.structured
+
+    later = {
+        each.name: _emptiness(model_of[each.name], len(watts[each.name]))
+        for each in netlist.others
+        if each.fabric and each.role in (Role.SPINE, Role.CORE)
+    }
+
+    @cache
+    def allowing(allowance: Allowance) -> dict[str, Need]:
+        found = {}
+        for name, model in model_of.items():
+            more, lit = later.get(name, 0.0), sum(watts[name].values())
+            held = cords[name] + trunked[name] * TRUNK_CORDS
+            ports = allowance.panels * trunked[name] * (1 + more) * _PANEL_PORTS_PER_LINK
+            panels = ports / len(panel.cages) if panel else 0.0
+            found[name] = Need(
+                units=model.height_u,
+                watts=model.watts + allowance.watts * lit * (1 + more),
+                weight_kg=model.weight_kg + (panels * panel.weight_kg if panel else 0),
+                cords=allowance.cords * held * (1 + more),
+                panel_units=panels * panel.height_u if panel else 0.0,
+                later_watts=min(1, allowance.panels) * lit * more,
+                later_cords=min(1, allowance.panels) * held * more,
+            )
+        return found
+
+    return allowing
+
+
+def _emptiness(model: Model, used: int) -> float:
+    cages = {port.cage for port in model.ports if port.group != MANAGEMENT}
+    return min(_MOST_GROWTH, max(0.0, len(cages) / used - 1)) if used else 0.0

@@ -1,0 +1,162 @@
+"""Switches go, a pod or a tier at a time, to the racks from which their links are shortest."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+
+import numpy as np
+
+from trayline.model.design import Device, Role, Strategy
+from trayline.model.errors import InputError, Problem
+from trayline.model.floorplan import Use
+from trayline.model.netlist import Netlist
+from trayline.stages.place.floor import Floats, Floor
+from trayline.stages.place.hall import LEAVES, TOP, Hall, Space, TooFewRacks
+from trayline.words import listing, number
+
+# How many metres a link may grow to keep a switch out of a rack that is meant for something else.
+_NOT_A_NETWORK_RACK_M = 10.0
+_AMONG_SERVERS_M = 15.0
+_AMONG_OTHER_SWITCHES_M = 5.0
+_MID_ROW_M = 8.0
+_NEVER_M = 1000.0
+
+
+class Peers:
+    """Whom each device has links to."""
+
+    def __init__(self, netlist: Netlist) -> None:
+        self.of: dict[str, Counter[str]] = defaultdict(Counter)
+        fabric_of = {device.name: device.fabric for device in netlist.others}
+        for (a, b, fabric), links in Counter((net.a.device, net.b.device, net.fabric) for net in netlist.nets).items():
+            if fabric_of.get(a) in (None, "", fabric) or not fabric_of.get(b):
+                self.of[a][b] += links  # a switch does not move to be near the leaf that manages it
+            self.of[b][a] += links
+        self.trunked = {net.b.device for net in netlist.nets if net.request.structured}
+        self.servers = {device.name for device in netlist.devices if device.role is Role.SERVER}
+        self._racks: dict[tuple[str, ...], Counter[str]] = {}
+
+    def racks(self, batch: Sequence[Device], rack_of: dict[str, str]) -> Counter[str]:
+        """The links of some switches by rack: those to servers, if they have any."""
+        if (key := tuple(device.name for device in batch)) not in self._racks:
+            self._racks[key] = Counter()
+            for name in key:
+                self._racks[key].update(self.of[name])
+        placed = [peer for peer in self._racks[key] if peer in rack_of]
+        found = Counter[str]()
+        for peer in [peer for peer in placed if peer in self.servers] or placed:
+            found[rack_of[peer]] += self._racks[key][peer]
+        return found
+
+
+def place_switches(hall: Hall, devices: Sequence[Device], peers: Peers, strategy: Strategy) -> None:
+    batches: dict[object, list[Device]] = defaultdict(list)
+    for device in devices:
+        if device.name not in hall.rack_of:
+            alone = not device.fabric or device.u or (strategy is Strategy.TOP_OF_RACK and device.pod)
+            batches[device.name if alone else (device.fabric, device.role, device.pod, device.block)].append(device)
+    left: list[Device] = []
+    dislikes = _dislikes(hall.floor, strategy)
+    for batch in batches.values():
+        first, racks = batch[0], peers.racks(batch, hall.rack_of)
+        if strategy is Strategy.TOP_OF_RACK and first.pod and racks:
+            _among_its_servers(hall, first, racks)
+            continue
+        costs = _mean_lengths(hall.floor, racks) + _penalties(hall, first, racks, dislikes, strategy)
+        if first.name in peers.trunked and first.role is not Role.LEAF:  # a link within a rack would take no trunk
+            costs[[hall.floor.index[rack] for rack in racks]] += 2 * _NEVER_M
+        left += _spread(hall, batch, _cheapest_first(hall, costs))
+    if left:
+        raise _too_few_racks(hall, left)
+
+
+def _cheapest_first(hall: Hall, costs: Floats) -> Iterator[Space]:
+    names = (hall.floor.racks[at].name for at in np.argsort(costs.round(3), kind="stable"))
+    return (hall.spaces[name] for name in names if name in hall.spaces)
+
+
+def _mean_lengths(floor: Floor, racks: Counter[str]) -> Floats:
+    weights = np.array(list(racks.values()), dtype=np.float32)[:, None] / (racks.total() or 1)
+    found: Floats = (floor.from_racks([floor.index[rack] for rack in racks]) * weights).sum(axis=0)
+    return found
+
+
+def _among_its_servers(hall: Hall, leaf: Device, racks: Counter[str]) -> None:
+    lengths, limit = _mean_lengths(hall.floor, racks), None
+    for rack in sorted(racks, key=lambda rack: round(float(lengths[hall.floor.index[rack]]), 3)):
+        if not (limit := hall.spaces[rack].lacks(leaf, hall.wanted[leaf.name])):
+            return hall.add(hall.spaces[rack], leaf)
+    message = f"top-of-rack does not fit: with {leaf.name}, each rack of its servers runs out of {limit}"
+    raise InputError(
+        Problem(leaf.where, message, "lower `per_rack`, raise the racks' limit, or choose another `placement`")
+    )
+
+
+def _dislikes(floor: Floor, strategy: Strategy) -> tuple[Floats, Floats]:
+    """By rack, whatever it holds: for any switch, and more for a leaf."""
+    lengths = Counter(rack.row for rack in floor.racks)
+    inner = [rack.row is not None and 1 <= 4 * rack.position / lengths[rack.row] < 3 for rack in floor.racks]
+    others = [rack.use is not Use.NETWORK for rack in floor.racks]
+    leaves = np.array(inner, dtype=np.float32) * _MID_ROW_M * (strategy is Strategy.END_OF_ROW)
+    return np.array(others, dtype=np.float32) * _NOT_A_NETWORK_RACK_M, leaves
+
+
+def _penalties(
+    hall: Hall, switch: Device, peers: Counter[str], dislikes: tuple[Floats, Floats], strategy: Strategy
+) -> Floats:
+    floor, pod, leaf = hall.floor, (switch.fabric, switch.pod), switch.role is Role.LEAF
+    if strategy is Strategy.AUTO and leaf:
+        return np.zeros(len(floor.racks), dtype=np.float32)
+    compute = hall.with_servers | floor.compute
+    found: Floats = (dislikes[0] + dislikes[1] * leaf + _AMONG_SERVERS_M * compute).astype(np.float32)
+    shared = {rack for rack, owners in hall.owners.items() if owners != {pod}}
+    found[[floor.index[rack] for rack in shared | {rack for rack in hall.kept_for if leaf}]] += _AMONG_OTHER_SWITCHES_M
+    mine = {pod, LEAVES if leaf else TOP} if switch.fabric else set()
+    own = [floor.index[rack] for rack, owner in hall.kept_for.items() if owner in mine]
+    if strategy is Strategy.CENTRAL and switch.fabric and hall.kept_for:
+        block = [floor.index[rack] for rack in hall.kept_for]
+        found += _NEVER_M + 100 * np.hypot(floor.x - floor.x[block].mean(), floor.y - floor.y[block].mean())
+        found[block] = _NEVER_M
+    elif len(peers) == 1:
+        own += [floor.index[rack] for rack in peers]
+    found[own] = 0
+    return found
+
+
+def _spread(hall: Hall, batch: list[Device], ranked: Iterable[Space]) -> list[Device]:
+    """Use as few of the best racks as hold the batch, evenly and in floorplan order. Returns what does not fit."""
+    largest = max(batch, key=lambda device: (hall.wanted[device.name].watts, hall.wanted[device.name].cords))
+    room: dict[str, int] = {}
+    for space in ranked:
+        if many := space.trial([largest] * len(batch), hall.wanted)[0]:
+            room[space.rack.name] = many
+        if sum(room.values()) >= len(batch):
+            break
+    share = dict.fromkeys(room, 0)
+    for _ in range(min(len(batch), sum(room.values()))):
+        share[min((name for name in room if share[name] < room[name]), key=share.__getitem__)] += 1
+    waiting = list(batch)
+    for name in sorted(share, key=hall.floor.index.__getitem__):
+        for _ in range(share[name]):
+            hall.add(hall.spaces[name], waiting.pop(0))
+    return waiting
+
+
+def _too_few_racks(hall: Hall, left: list[Device]) -> InputError:
+    first = left[0]
+    if first.u:
+        tallest = max((space.rack.height_u for space in hall.spaces.values()), default=0)
+        message = f"no rack has room for {first.name} at U{first.u}; the tallest has {tallest} units"
+        return InputError(Problem(first.where, message, "change or remove its `u`"))
+    wanted = [hall.wanted[device.name] for device in left]
+    message = (
+        f"there is no room for {listing(device.name for device in left)}; with modules and panels that is "
+        f"{math.ceil(sum(need.units + need.panel_units for need in wanted))}U, "
+        f"{number(sum(need.watts for need in wanted) / 1000, 1)} kW and "
+        f"{sum(need.weight_kg for need in wanted):,.0f} kg"
+    )
+    trials = [(*Space(space.rack).trial(left, hall.wanted), space.rack) for space in hall.spaces.values()]
+    most, limit, rack = max(trials, key=lambda trial: trial[0], default=(0, "space", None))
+    if not most or rack is None:
+        return InputError(Problem(first.where, message, f"raise a rack's limit: even empty, it runs out of {limit}"))
+    return TooFewRacks(first.where, message, "switches", math.ceil(len(left) / most), rack)

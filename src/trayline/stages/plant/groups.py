@@ -1,0 +1,110 @@
+"""Links that share cages, and so must share a medium."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from trayline.model.catalog import Cage, Fit
+from trayline.model.design import RequestedLink, Style
+from trayline.model.netlist import Net
+
+CageName = tuple[str, str]
+"""Device and cage."""
+
+
+class ShapeLink(NamedTuple):
+    """A link between two of a shape's cages. Each end is the cage's index, a share and the number of shares."""
+
+    a: tuple[int, int, int]
+    b: tuple[int, int, int]
+    request: RequestedLink
+    apart: bool = True
+    """Its ends are in different racks."""
+    trunks: int = 0
+    """Two if it passes a cross-connect."""
+
+
+@dataclass(frozen=True, eq=False)
+class Shape:
+    """A group without its names and lengths. Thousands of groups have a handful of shapes, each made once."""
+
+    cages: tuple[Fit, ...]
+    links: tuple[ShapeLink, ...]
+    fitted: tuple[str | None, ...]
+    """For each cage, the module that is in it already."""
+
+    def at(self, cage: int) -> list[tuple[ShapeLink, tuple[int, int, int]]]:
+        return [(link, end) for link in self.links for end in (link.a, link.b) if end[0] == cage]
+
+    @property
+    def structured(self) -> bool:
+        """One structured link gives a trunk to all in its group that may take one."""
+        return any(link.request.structured for link in self.links)
+
+
+class Group(NamedTuple):
+    nets: tuple[Net, ...]
+    cages: tuple[CageName, ...]
+    shape: Shape
+
+
+class Grouping:
+    def __init__(self, cages: dict[str, dict[str, Cage]], fitted: dict[CageName, str]) -> None:
+        """`cages` is by device."""
+        self._cages, self._fitted = cages, fitted
+        self._shapes: dict[object, Shape] = {}
+        self._numbers: dict[int, tuple[int, object]] = {}
+        self._values: dict[object, int] = {}
+
+    def groups(self, nets: Sequence[Net]) -> list[Group]:
+        """As if no link had a trunk, and each left its rack."""
+        at: dict[CageName, list[int]] = {}
+        for index, net in enumerate(nets):
+            at.setdefault((net.a.device, net.a.cage), []).append(index)
+            at.setdefault((net.b.device, net.b.cage), []).append(index)
+        found, seen = [], set()
+        for first in range(len(nets)):
+            if first not in seen:
+                members = [first]
+                seen.add(first)
+                for index in members:
+                    for end in (nets[index].a, nets[index].b):
+                        members += (more := [other for other in at[end.device, end.cage] if other not in seen])
+                        seen.update(more)
+                found.append(self._group(tuple([nets[index] for index in sorted(members)])))
+        return found
+
+    def laid(self, group: Group, trunks: tuple[int, ...], structured: bool = False) -> Group:
+        """`trunks` gives, for each link, how many it would take if it were structured: none within a rack."""
+        shape = group.shape
+        if (key := (shape, structured, trunks)) not in self._shapes:
+            through = structured or shape.structured
+            links = tuple(
+                link._replace(apart=bool(many), trunks=many * (through and link.request.style is not Style.DIRECT))
+                for link, many in zip(shape.links, trunks, strict=True)
+            )
+            self._shapes[key] = self._shapes.setdefault(
+                (shape.cages, links, shape.fitted), Shape(shape.cages, links, shape.fitted)
+            )
+        return Group(group.nets, group.cages, self._shapes[key])
+
+    def _group(self, nets: tuple[Net, ...]) -> Group:
+        index: dict[CageName, int] = {}
+        ends = [
+            (index.setdefault((end.device, end.cage), len(index)), end.share, end.shares)
+            for net in nets
+            for end in (net.a, net.b)
+        ]
+        fits = [self._cages[device][name].fit for device, name in index]
+        fitted = tuple(map(self._fitted.get, index))
+        key = (*ends, *map(self._number, fits), *[self._number(net.request) for net in nets], fitted)
+        if key not in self._shapes:
+            links = tuple(ShapeLink(a, b, net.request) for a, b, net in zip(ends[::2], ends[1::2], nets, strict=True))
+            self._shapes[key] = Shape(tuple(fits), links, fitted)
+        return Group(nets, tuple(index), self._shapes[key])
+
+    def _number(self, value: Fit | RequestedLink) -> int:
+        """The same for equal values, each of which is hashed only once."""
+        if id(value) not in self._numbers:
+            self._numbers[id(value)] = self._values.setdefault(value, len(self._values)), value
+        return self._numbers[id(value)][0]

@@ -1,0 +1,143 @@
+"""What in the catalog could join a group of cages, lengths aside."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import product
+
+from trayline.model.catalog import Assembly, Catalog, Module
+from trayline.model.standards import Media
+from trayline.stages.plant.groups import Shape
+from trayline.stages.plant.kits import ChannelParts, Kits
+from trayline.stages.plant.sockets import Join, joins
+from trayline.words import listing, number
+
+
+@dataclass(frozen=True, eq=False)
+class OnePieceCable:
+    """One cable that plugs into every cage of the group."""
+
+    part: Assembly
+    head: int
+    """The index of the cage that takes its head."""
+
+
+@dataclass(frozen=True, eq=False)
+class OpticsWithCords:
+    modules: tuple[tuple[Module, ...], ...]
+    """For each cage, those that fit it, cheapest first. They all speak one signal."""
+    kit: ChannelParts
+    joins: tuple[Join, ...]
+
+
+Option = OnePieceCable | OpticsWithCords
+
+
+def options(shape: Shape, media: Media, catalog: Catalog, kits: Kits) -> list[Option] | str:
+    """The options in one medium, or why there is none."""
+    if media.optical:
+        return _optical(shape, media, catalog, kits)
+    if any(shape.fitted):
+        return "a cage holds a module already, for a link that stays"
+    parts = [part for part in catalog.assemblies.values() if part.media is media]
+    protocols = {link.request.protocol for link in shape.links}
+    found: list[Option] = [
+        OnePieceCable(part, head) for part in parts if protocols <= set(part.protocols) for head in _heads(shape, part)
+    ]
+    if found and any(link.trunks for link in shape.links):
+        return "structured cabling runs through panels, which take only fibre; write `cabling: direct` to allow it"
+    if found:
+        return found
+    if not parts:
+        return f"the catalog has no {media}"
+    if not any(all(head in (link.a[0], link.b[0]) for link in shape.links) for head in range(len(shape.cages))):
+        return f"the links that share these {len(shape.cages)} cages go to different ones, so no one cable serves them"
+    if coded := [part for part in parts if any(True for _ in _heads(shape, part))]:
+        return f"{coded[0].id} would fit, but is coded for {listing(coded[0].protocols)}"
+    forms = listing(dict.fromkeys(str(fit.forms[0]) for fit in shape.cages))
+    return f"the catalog has no {listing(sorted(protocols))} {media} that joins these {forms} cages lane for lane"
+
+
+def _heads(shape: Shape, part: Assembly) -> Iterator[int]:
+    """The first cage that could take a part's head while its legs serve every link."""
+
+    def takes(cage: int, is_head: bool) -> bool:
+        plug, watts = (part.head, part.head_watts) if is_head else (part.leg, part.leg_watts)
+        at_speed = all(plug.gbps == link.request.gbps * shares for link, (_, _, shares) in shape.at(cage))
+        return at_speed and plug in shape.cages[cage].forms and not shape.cages[cage].refuses(plug, watts)
+
+    for head in range(len(shape.cages)):
+        ends = [(link.a, link.b) if link.a[0] == head else (link.b, link.a) for link in shape.links]
+        if not all(near[0] == head and takes(head, True) and takes(far[0], False) for near, far in ends):
+            continue
+        if part.legs == 1:
+            wired = len(shape.cages) == 2 and all(near[1:] == far[1:] for near, far in ends)
+        else:
+            apart = len({near[1] for near, _ in ends}) == len(ends) == len(shape.cages) - 1
+            wired = apart and all(near[2] == part.legs and far[2] == 1 for near, far in ends)
+        if wired:
+            yield head
+            return
+
+
+def _optical(shape: Shape, media: Media, catalog: Catalog, kits: Kits) -> list[Option] | str:
+    asked = {lanes for link in shape.links for each, lanes in link.request.lanes if each is media}
+    offered: list[dict[str, list[Module]]] = []
+    for cage in range(len(shape.cages)):
+        if isinstance(fitting := _fitting(shape, cage, media, catalog, asked), str):
+            return fitting
+        link, (_, share, shares) = shape.at(cage)[0]
+        offered.append({})
+        for module in sorted(fitting, key=lambda module: (module.price is None, module.price or 0)):
+            offered[-1].setdefault(module.signal(module.lit(share, shares, link.request.gbps)[0]), []).append(module)
+    reason = f"the ends have no signal in common: {listing(dict.fromkeys(' or '.join(names) for names in offered))}"
+    least, most = max(link.request.fiber for link in shape.links), max(shape.links, key=lambda link: link.trunks)
+    found: list[Option] = []
+    for signal in (name for name in offered[0] if all(name in others for others in offered)):
+        for modules in _by_interface(shape, [each[signal] for each in offered]):
+            if asked and asked.isdisjoint({0, *(each[0].optic.lanes for each in modules)}):
+                reason = f"`media` asks for {listing(f'{media}{lanes}' for lanes in sorted(asked))}, and none fits"
+            elif isinstance(joined := joins(shape, [each[0] for each in modules]), str):
+                reason = joined
+            elif isinstance(served := kits.serving(joined[0], least, most.request.polarity, most.trunks), str):
+                reason = served
+            else:
+                found += [OpticsWithCords(modules, kit, joined[1]) for kit in served]
+    return found or reason
+
+
+def _fitting(shape: Shape, cage: int, media: Media, catalog: Catalog, asked: set[int]) -> list[Module] | str:
+    """A module that the cage's maker does not list is offered only if its lane count was asked for."""
+    fit, users = shape.cages[cage], shape.at(cage)
+    protocols, (link, (_, _, shares)) = {link.request.protocol for link, _ in users}, users[0]
+    speed = f"{shares} x " * (shares > 1) + f"{link.request.gbps}G"
+    modules = [
+        module
+        for module in catalog.modules.values()
+        if module.media is media
+        and shape.fitted[cage] in (None, module.id)
+        and (module.form in fit.forms or (module.form in fit.unlisted and module.optic.lanes in asked))
+        and all(module.lit(*end[1:], each.request.gbps) for each, end in users)
+    ]
+    if not modules and shape.fitted[cage]:
+        return f"a cage holds {shape.fitted[cage]} already, for a link that stays"
+    if not modules:
+        return f"the catalog has no {media} module that gives {speed} in a {fit.forms[0]} cage"
+    if not (coded := [module for module in modules if protocols <= set(module.protocols)]):
+        return f"{modules[0].id} would fit, but is coded for {listing(modules[0].protocols)}"
+    cool = [module for module in coded if not fit.refuses(module.form, module.watts)]
+    return cool or f"{coded[0].id} draws {number(coded[0].watts)} W and the cage allows {number(fit.max_watts or 0)} W"
+
+
+def _by_interface(shape: Shape, modules: list[list[Module]]) -> Iterator[tuple[tuple[Module, ...], ...]]:
+    """Each way of giving every cage modules of one socket layout. Like cages get the same."""
+
+    def layout(module: Module) -> object:
+        return module.sockets, module.optic.lanes, module.optic.connector, module.optic.polish, module.optic.multimode
+
+    sorts = [(shape.at(cage)[0][1][2], *map(id, each)) for cage, each in enumerate(modules)]
+    layouts = {sort: dict.fromkeys(map(layout, each)) for sort, each in zip(sorts, modules, strict=True)}
+    for picks in product(*layouts.values()):
+        picked = dict(zip(layouts, picks, strict=True))
+        yield tuple(
+            tuple(m for m in each if layout(m) == picked[sort]) for sort, each in zip(sorts, modules, strict=True)
+        )

@@ -1,0 +1,76 @@
+"""Cables that are in stock already go first, wherever they fit."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+from trayline.measure.optics.budget import judge
+from trayline.model.catalog import Fiber
+from trayline.model.design import Rules, Stocked
+from trayline.model.geometry import exceeds
+from trayline.stages.plant.cabling import Cabling, Carried, Draft
+from trayline.stages.plant.decisions import Decisions
+
+Shelf = Counter[tuple[str, float]]
+"""By part and length."""
+
+
+def shelf(stock: Sequence[Stocked], used: Sequence[tuple[str, float]]) -> Shelf:
+    found: Shelf = Counter()
+    for each in stock:
+        found[each.part, each.length_m] += each.qty
+    return found - Counter(used)
+
+
+def _fits(needed_m: float, length_m: float, rules: Rules) -> bool:
+    return not exceeds(needed_m, length_m) and not exceeds(length_m - needed_m, rules.max_excess)
+
+
+def steer(decisions: Decisions, stock: Shelf, rules: Rules) -> None:
+    """Give DAC, ACC, AEC and AOC from stock to the groups that they can serve, the dearest group first."""
+    left = +stock
+
+    def cost(index: int) -> float:
+        offer = decisions.made[index][0][1].offer
+        return (offer and offer.verdict.cost) or 0.0
+
+    for index in sorted(range(len(decisions.groups)), key=cost, reverse=True) if left else ():
+        for option, needed in decisions.wholes(index, {part for part, _ in left}):
+            if lengths := [m for part, m in left if part == option.part.id and _fits(needed, m, rules)]:
+                decisions.take(index, option, "it is in stock")
+                left -= Counter([(option.part.id, min(lengths))])
+                break
+
+
+def draw_on(cabling: Cabling, stock: Shelf, rules: Rules) -> None:
+    """Longest need first, each takes the shortest that fits and leaves its links within their reach and budget."""
+    riders: dict[Draft, list[Carried]] = defaultdict(list)
+    for carried in cabling.links.values() if stock else ():
+        for draft in (each for channel in carried.channels for each in channel):
+            riders[draft].append(carried)
+    parts = {part for part, _ in stock}
+    for draft in sorted(
+        (e for e in cabling.drafts if not e.id and e.part.id in parts), key=lambda e: -e.measure.needed_m
+    ):
+        ordered = draft.length_m
+        for length in sorted(m for (part, m), left in stock.items() if left and part == draft.part.id):
+            draft.length_m = length
+            if (length == ordered or _fits(draft.measure.needed_m, length, rules)) and all(
+                _works(e, rules) for e in riders[draft]
+            ):
+                stock[draft.part.id, length] -= 1
+                draft.stocked = True
+                break
+        else:
+            draft.length_m = ordered
+
+
+def _works(carried: Carried, rules: Rules) -> bool:
+    for channel in carried.channels:
+        glass = [(each.part, each.length_m, carried.plate) for each in channel if isinstance(each.part, Fiber)]
+        if glass:
+            budget = judge(glass, *(module.optic for module in carried.modules))
+            if budget.too_long or budget.too_lossy(rules.loss_margin_db):
+                return False
+        elif not channel[0].part.length_for(channel[0].length_m):
+            return False
+    return True

@@ -1,0 +1,187 @@
+"""Trays for a hall that has none: one over each row, crossings between neighbours, and links between the rest."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import combinations, count, pairwise
+
+from shapely import LineString, MultiLineString, Polygon
+from shapely.ops import nearest_points
+
+from trayline.measure.tray_fill import tray_peaks
+from trayline.measure.trays import Obstacles
+from trayline.model.floorplan import Cargo, Floorplan, Rack, Tray, Use
+from trayline.model.geometry import Point, heading, mm
+from trayline.model.plan import Plan
+
+_ABOVE_RACKS_M = 0.4
+_PAST_ROW_M = 0.6
+_CROSSING_EVERY_M = 8.0
+_ROW_GAP_M = 4.0
+"""Racks in line that are farther apart than this are two rows."""
+_AISLES_M = 8.0
+"""Rows that are farther apart than this get one link, not a set of crossings."""
+_SIZES = ((0.2, 0.1), (0.3, 0.1), (0.45, 0.1), (0.6, 0.1), (0.6, 0.15), (0.9, 0.15))
+_WIDER_BY_M = 0.3
+_LOOKS_WIDE_M = 0.6
+"""The width that is kept clear of obstacles, before the real one is known."""
+
+
+@dataclass
+class _Line:
+    """A tray over racks that stand side by side. It runs from `start` to `end` along `angle`, at `offset` across it."""
+
+    room: str | None
+    angle: float
+    offset: float
+    start: float
+    end: float
+    name: str
+
+    def at(self, along: float) -> Point:
+        dx, dy = heading(self.angle)
+        return mm(along * dx - self.offset * dy), mm(along * dy + self.offset * dx)
+
+    @property
+    def shape(self) -> LineString:
+        return LineString([self.at(self.start), self.at(self.end)])
+
+
+def with_trays(floorplan: Floorplan) -> Floorplan:
+    """The floorplan itself if it has trays. Proposed ones have the largest usual size, until `sized` cuts them down."""
+    racks = [rack for rack in floorplan.racks if rack.use is not Use.BLOCKED]
+    if floorplan.trays or len(racks) < 2:
+        return floorplan
+    hall = _Hall(floorplan, mm(max(rack.height for rack in floorplan.racks) + _ABOVE_RACKS_M))
+    lines = list(_lines(racks, hall))
+    crossings = list(_crossings(lines, hall))
+    paths = [path for _, _, path in crossings if path] + list(_links(lines, [pair[:2] for pair in crossings], hall))
+    named = [(line.name, [line.at(line.start), line.at(line.end)]) for line in lines]
+    named += [(f"X{number}", path) for number, path in enumerate(paths, 1)]
+    trays: dict[str, Tray] = {}
+    for name, path in named:
+        name = next(each for n in count(1) if (each := name if n == 1 else f"{name}-{n}") not in trays)
+        points = tuple((x, y, hall.height) for x, y in path)
+        trays[name] = Tray(name, points, *_SIZES[-1], tuple(Cargo), 0.0, proposed=True)
+    return replace(floorplan, trays=tuple(trays.values()))
+
+
+def sized(plan: Plan) -> tuple[Tray, ...]:
+    """A plan's trays, each proposed one at the least usual size that serves. Crossings that no cable takes are gone."""
+    peaks, used = tray_peaks(plan), {name for route in plan.routes for name in route.trays}
+    return tuple(
+        replace(tray, width=width, depth=depth) if tray.proposed else tray
+        for tray in plan.trays
+        for width, depth in [size_for(peaks[tray.name].area / plan.rules.tray_fill)]
+        if not tray.proposed or tray.name in used or (used and not tray.name.startswith("X"))
+    )
+
+
+def size_for(section: float) -> tuple[float, float]:
+    """The width and depth of the least usual tray that has this cross-section."""
+    wide = (mm(math.ceil(section / _SIZES[-1][1] / _WIDER_BY_M) * _WIDER_BY_M), _SIZES[-1][1])
+    return next((size for size in _SIZES if size[0] * size[1] >= section), wide)
+
+
+class _Hall:
+    def __init__(self, floorplan: Floorplan, height: float) -> None:
+        self.height = height
+        self._obstacles = Obstacles(floorplan.obstacles)
+        self._rooms = {room.name: Polygon(room.outline) for room in floorplan.rooms}
+
+    def clear(self, path: Sequence[Point], room: str | None = None) -> bool:
+        steps = pairwise((x, y, self.height) for x, y in path)
+        inside = room is None or self._rooms[room].covers(LineString(path).buffer(0.1))
+        return inside and not any(self._obstacles.hit_by(step, _LOOKS_WIDE_M) for step in steps)
+
+
+def _lines(racks: Sequence[Rack], hall: _Hall) -> Iterator[_Line]:
+    """Rows are found from where the racks stand, since a drawing or a list of racks names none."""
+    abreast: dict[tuple[str | None, float], list[tuple[float, float, Rack]]] = {}
+    for rack in racks:
+        angle = round((rack.front + 90) % 180, 1) % 180
+        dx, dy = heading(angle)
+        abreast.setdefault((rack.room, angle), []).append((rack.y * dx - rack.x * dy, rack.x * dx + rack.y * dy, rack))
+    for (room, angle), found in abreast.items():
+        bands: list[list[tuple[float, float, Rack]]] = []
+        for each in sorted(found, key=lambda each: each[0]):
+            if not bands or each[0] - bands[-1][0][0] > 0.35:
+                bands.append([])
+            bands[-1].append(each)
+        for band in bands:
+            offset, lines = mm(band[len(band) // 2][0]), list[_Line]()
+            for _, along, rack in sorted(band, key=lambda each: each[1]):
+                last = lines[-1] if lines else None
+                if last and along - last.end <= _ROW_GAP_M and hall.clear([last.at(last.end), last.at(along)]):
+                    last.end = along + rack.width / 2
+                else:
+                    name = f"T{rack.row or rack.name}"
+                    lines.append(_Line(room, angle, offset, along - rack.width / 2, along + rack.width / 2, name))
+            for line in lines:
+                line.start -= _PAST_ROW_M * hall.clear([line.at(line.start), line.at(line.start - _PAST_ROW_M)], room)
+                line.end += _PAST_ROW_M * hall.clear([line.at(line.end), line.at(line.end + _PAST_ROW_M)], room)
+            yield from lines
+
+
+def _crossings(lines: list[_Line], hall: _Hall) -> Iterator[tuple[int, int, list[Point]]]:
+    """Between each row and the next: at the ends that they share, and evenly between. Those in line are one tray."""
+    runs: dict[tuple[int, Point], list[Point]] = {}
+    for index, line in enumerate(lines):
+        covered: list[_Line] = []
+        for far, other in enumerate(lines[index + 1 :], index + 1):
+            if (other.room, other.angle) != (line.room, line.angle) or other.offset - line.offset > _AISLES_M:
+                break
+            start, end = max(line.start, other.start), min(line.end, other.end)
+            hidden = any(each.start < end and start < each.end for each in covered)
+            if other.offset == line.offset or end < start or hidden:
+                continue
+            covered.append(other)
+            parts = math.ceil((end - start) / _CROSSING_EVERY_M)
+            for wanted in (start + (end - start) * n / parts for n in range(parts + 1)) if end - start > 2 else [start]:
+                places = (
+                    wanted + shift
+                    for shift in (0, 0.6, -0.6, 1.2, -1.2)
+                    if start - 1e-6 <= wanted + shift <= end + 1e-6
+                )
+                paths = ([line.at(along), other.at(along)] for along in places)
+                if path := next((each for each in paths if hall.clear(each, line.room)), None):
+                    if run := runs.pop((index, path[0]), None):
+                        run[1] = path[1]
+                        runs[far, path[1]] = run
+                        yield index, far, []
+                    else:
+                        runs[far, path[1]] = path
+                        yield index, far, path
+
+
+def _links(lines: list[_Line], joined: list[tuple[int, int]], hall: _Hall) -> Iterator[list[Point]]:
+    """The shortest trays that join the separate sets of rows into one."""
+    island = list(range(len(lines)))
+
+    def join(first: int, second: int) -> bool:
+        ours, theirs = island[first], island[second]
+        island[:] = [ours if each == theirs else each for each in island]
+        return ours != theirs
+
+    for pair in joined:
+        join(*pair)
+    shapes = {n: MultiLineString([line.shape for line, m in zip(lines, island, strict=True) if m == n]) for n in island}
+    for first, second in sorted(combinations(shapes, 2), key=lambda pair: shapes[pair[0]].distance(shapes[pair[1]])):
+        if join(first, second):
+            here, there = ((mm(each.x), mm(each.y)) for each in nearest_points(shapes[first], shapes[second]))
+            if math.dist(here, there) > 0.01:
+                ways = list(_square_ways(here, there, lines[first].angle))
+                yield next((way for way in ways if hall.clear(way)), ways[0])
+
+
+def _square_ways(here: Point, there: Point, angle: float) -> Iterator[list[Point]]:
+    """Ways square to the rows: with one bend at most, and then with ever wider steps aside."""
+    dx, dy = heading(angle)
+    along = (there[0] - here[0]) * dx + (there[1] - here[1]) * dy
+    across = (there[1] - here[1]) * dx - (there[0] - here[0]) * dy
+    for aside in (0.0, *(sign * 0.6 * n for n in range(1, 20) for sign in (1, -1))):
+        for turns in ([(0, aside), (along, aside)], [(aside, 0), (aside, across)]):
+            path = [here, *((mm(here[0] + a * dx - b * dy), mm(here[1] + a * dy + b * dx)) for a, b in turns), there]
+            kept = [here, *(point for last, point in pairwise(path) if math.dist(last, point) > 0.005)]
+            if LineString(kept).is_simple:
+                yield kept

@@ -1,0 +1,70 @@
+"""Numbers and lists as messages and sheets spell them, and names as people type them."""
+
+import re
+from collections.abc import Collection, Iterable
+from difflib import get_close_matches
+from functools import lru_cache
+
+_WORDS = {
+    "ethernet": ("e", "et", "eth", "ethernet-"),
+    "gigabitethernet": ("gi", "gig"),
+    "tengigabitethernet": ("te", "ten"),
+    "fortygigabitethernet": ("fo",),
+    "hundredgige": ("hu", "hundredgigabitethernet"),
+    "management": ("ma",),
+}
+_LONG = {short: word for word, shorts in _WORDS.items() for short in shorts}
+
+
+def number(value: float, places: int = 3) -> str:
+    """Without trailing zeros or an exponent: 2.5, 1266, 0.045."""
+    text = f"{value:.{places}f}"
+    text = text.rstrip("0").rstrip(".") if "." in text else text
+    return "0" if text == "-0" else text
+
+
+def metres(value: float) -> str:
+    return f"{number(value)} m"
+
+
+def point(coordinates: Iterable[float]) -> str:
+    return f"({', '.join(number(value, 2) for value in coordinates)}) m"
+
+
+def span(first: int, many: int) -> str:
+    return f"{first}-{first + many - 1}" if many > 1 else str(first)
+
+
+def count(quantity: int, noun: str) -> str:
+    plural = {"leaf": "leaves", "switch": "switches"}.get(noun, noun + "s")
+    return f"{quantity:,} {noun if quantity == 1 else plural}"
+
+
+def listing(names: Iterable[str], most: int = 6, last: str = "and") -> str:
+    """`a, b and c`, or `a, b and 30 more`."""
+    items = list(names)
+    if len(items) > most:
+        items = [*items[: most - 1], f"{len(items) - most + 1:,} more"]
+    return f"{', '.join(items[:-1])} {last} {items[-1]}" if len(items) > 1 else "".join(items)
+
+
+@lru_cache(maxsize=1 << 14)
+def port_key(typed: str) -> str:
+    """Equal for spellings of one name: `Et3/1`, `eth 3/1` and `Ethernet3/01`. A bare `eth0` is left as Linux has it."""
+    text = re.sub(r"(?<!\d)0+(?=\d)", "", "".join(typed.casefold().split()))
+    found = re.fullmatch(r"([a-z]+-?)(\d.*)", text)
+    return text if not found or (found[1] == "eth" and found[2].isdigit()) else _LONG.get(found[1], found[1]) + found[2]
+
+
+def resolve(typed: str, known: Collection[str]) -> str:
+    """The name that `typed` refers to, in any letter case. If there is none, or more than one, `typed` itself."""
+    alike = [] if typed in known else [name for name in known if name.casefold() == typed.casefold()]
+    return alike[0] if len(alike) == 1 else typed
+
+
+def suggest(typed: str, known: Iterable[str]) -> str:
+    """The fix for a name that is not among `known`."""
+    names = {name.casefold(): name for name in known}
+    if close := get_close_matches(typed.casefold(), names, n=1):
+        return f'did you mean "{names[close[0]]}"?'
+    return f"write one of {listing(names.values(), most=16, last='or')}" if names else "define it first"

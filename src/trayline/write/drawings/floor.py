@@ -1,0 +1,155 @@
+"""The floor plan, in the floorplan's own metres."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+
+from shapely import LineString, Point, Polygon, STRtree, get_parts, intersects
+from shapely.geometry.base import BaseGeometry
+
+from trayline.model.floorplan import Area, Rack, Tray, Use
+from trayline.model.output import Drawing
+from trayline.model.plan import Plan
+from trayline.model.standards import Kind
+from trayline.write.drawings.shapes import Line, RackSymbol, Run, Shape, Text, Window, corners, span
+
+_NAME_M = 0.15
+_ROOM_NAME_M = 0.3
+_BORDER_M = 2.5
+
+
+def floor_plan(plan: Plan) -> list[Shape]:
+    shapes: list[Shape] = [Line("rooms", room.outline, closed=True, of=room) for room in plan.rooms]
+    shapes += [Line("obstacles", area.outline, closed=True, of=area) for area in plan.obstacles]
+    shapes += map(_rack, plan.racks)
+    outlines = [_outline(tray) for tray in plan.trays]
+    for tray, outline in zip(plan.trays, outlines, strict=True):
+        rings = [ring for part in get_parts(outline) for ring in (part.exterior, *part.interiors)]
+        shapes += [Line("trays", tuple(ring.coords)[:-1], closed=True, of=tray) for ring in rings]
+        shapes.append(Run("tray_centers", tray.path, tray.name, of=tray))
+    shapes += _cables(plan)
+
+    taken = outlines + [Polygon(rack.footprint) for rack in plan.racks]
+    taken += [Polygon(area.outline).exterior for area in (*plan.rooms, *plan.obstacles)]
+    names = [_area_names(room, "room_names", _ROOM_NAME_M) for room in plan.rooms]
+    names += [_area_names(area, "obstacles", _NAME_M) for area in plan.obstacles]
+    names += [_tray_names(tray, plan.drawing) for tray in plan.trays]
+    fixed, written = STRtree(taken), list[BaseGeometry]()
+    return shapes + [_first_clear(places, fixed, written) for places in names]
+
+
+def background(plan: Plan) -> list[Shape]:
+    """The customer's own drawing."""
+    return [
+        Text("background", each.points[0], each.text, each.height, each.rotation, centred=False)
+        if each.text
+        else Line("background", each.points)
+        for each in plan.background
+    ]
+
+
+def windows(whole: Window, racks: Sequence[Rack], size: tuple[float, float]) -> list[Window]:
+    """Views no larger than `size` that between them show every one of `racks`: the whole plan, if it fits."""
+    if whole[2] - whole[0] <= size[0] and whole[3] - whole[1] <= size[1]:
+        return [whole]
+    groups: list[list[Rack]] = []
+
+    def spread(members: list[Rack]) -> Window:
+        xs, ys = [rack.x for rack in members], [rack.y for rack in members]
+        return min(xs), min(ys), max(xs), max(ys)
+
+    for rack in racks:
+        for members in groups:
+            left, bottom, right, top = spread([*members, rack])
+            if right - left <= size[0] - _BORDER_M and top - bottom <= size[1] - _BORDER_M:
+                members.append(rack)
+                break
+        else:
+            groups.append([rack])
+    centres = [((left + right) / 2, (bottom + top) / 2) for left, bottom, right, top in map(spread, groups)]
+    return [(x - size[0] / 2, y - size[1] / 2, x + size[0] / 2, y + size[1] / 2) for x, y in centres]
+
+
+def _rack(rack: Rack) -> RackSymbol:
+    """A second line marks its front, and a cross a place that is blocked. Its name stands clear of a tray overhead."""
+    x, y = rack.width / 2, rack.depth / 2
+    lines = [((-x, -y), (x, -y), (x, y), (-x, y), (-x, -y)), ((-x, 0.05 - y), (x, 0.05 - y))]
+    if rack.use is Use.BLOCKED:
+        lines += [((-x, 0.3 - y), (x, y)), ((x, 0.3 - y), (-x, y))]
+    height = min(_NAME_M, 0.88 * rack.width / span(rack.name))
+    name = Text("rack_names", rack.at(0, y - 0.18), rack.name, height, _upright(rack.front + 90))
+    return RackSymbol(rack, tuple(lines), name)
+
+
+def _outline(tray: Tray) -> BaseGeometry:
+    points = [point[:2] for point in tray.path]
+    if len(set(points)) == 1:
+        return Point(points[0]).buffer(tray.width / 2, cap_style="square")
+    return LineString(points).buffer(tray.width / 2, cap_style="flat", join_style="mitre")
+
+
+def _cables(plan: Plan) -> Iterator[Shape]:
+    """Each route once for each kind of cable on it, and a plain line between bayed racks that cables join."""
+    runs: dict[tuple[str, str], Counter[tuple[str, str]]] = defaultdict(Counter)
+    bayed: dict[tuple[str, ...], None] = {}
+    for cable in plan.cables:
+        layer = "trunks" if cable.kind is Kind.TRUNK else str(cable.kind.cargo)
+        for route in cable.routes:
+            runs[layer, route][cable.bundle, cable.kind] += 1
+        first = plan.device[cable.ends[0].device].rack
+        for far in (plan.device[end.device].rack for end in cable.ends[1:]):
+            if far != first and not plan.route_of(cable, first, far):
+                bayed[min(first, far), max(first, far)] = None
+    for (layer, route), held in runs.items():
+        notes = tuple(f"{bundle}: {many} {kind}" for (bundle, kind), many in held.items())
+        yield Run(layer, plan.route[route].points, route, notes)
+    for pair in bayed:
+        yield Line("bayed", tuple(plan.rack[name].at(0, 0.15 - plan.rack[name].depth / 2) for name in pair))
+
+
+def _area_names(area: Area, layer: str, height: float) -> Iterator[Text]:
+    """Inside its top left corner, or else above it."""
+    left, _, right, top = Polygon(area.outline).bounds
+    inside = Text(layer, (left + height, top - 1.5 * height), area.name, height, centred=False)
+    if Polygon(area.outline).covers(Polygon(corners(inside))):
+        yield inside
+    for step in (1, 3, 5):
+        yield Text(layer, ((left + right) / 2, top + step * height), area.name, height)
+
+
+def _tray_names(tray: Tray, units: Drawing) -> Iterator[Text]:
+    """Places beside its longest stretch, the nearest first."""
+    start, end = max(tray.segments, key=lambda segment: math.dist(segment[0][:2], segment[1][:2]))
+    angle = math.atan2(end[1] - start[1], end[0] - start[0])
+    heights = sorted({point[2] for point in tray.path})
+    level = " to ".join(dict.fromkeys(units.figure(z, 2) for z in (heights[0], heights[-1])))
+    size = f"{units.size(tray.width)} conduit" if tray.conduit else units.size(tray.width, tray.depth)
+    words = f"{tray.name}{' (proposed)' * tray.proposed}: {size} at {level} {units.unit}, {tray.fill:.0%} full"
+    for gap in (0.2, 0.6, 0.9, 1.3, 1.8):
+        for share in (0.5, 0.3, 0.7, 0.15, 0.85):
+            for away in (tray.width / 2 + gap, -tray.width / 2 - gap):
+                x = start[0] + (end[0] - start[0]) * share - math.sin(angle) * away
+                y = start[1] + (end[1] - start[1]) * share + math.cos(angle) * away
+                yield Text("tray_names", (x, y), words, _NAME_M, _upright(math.degrees(angle)))
+    for gap in (0.7, 1.1, 1.5):  # hemmed in all along: across one of its ends
+        for (x, y, _), outwards in ((end, gap), (start, -gap)):
+            at = x + math.cos(angle) * outwards, y + math.sin(angle) * outwards
+            yield Text("tray_names", at, words, _NAME_M, _upright(math.degrees(angle) + 90))
+
+
+def _first_clear(places: Iterator[Text], fixed: STRtree, written: list[BaseGeometry]) -> Text:
+    """Failing a clear place, one that is at least clear of other words."""
+    tried = []
+    for text in places:
+        box = Polygon(corners(text))
+        tried.append((bool(intersects(box, written).any()), len(fixed.query(box, predicate="intersects")), text))
+        if tried[-1][:2] == (False, 0):
+            break
+    chosen = min(tried, key=lambda each: each[:2])[2]
+    written.append(Polygon(corners(chosen)))
+    return chosen
+
+
+def _upright(degrees: float) -> float:
+    """The same line of text, read from the bottom or the right."""
+    return 90 - (90 - round(degrees, 6)) % 180

@@ -1,0 +1,1 @@
+"""Labels for cables, panels, devices and racks."""

@@ -1,0 +1,1 @@
+"""The crew's paper: cut sheets, the change order and the punch list."""

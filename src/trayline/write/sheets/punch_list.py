@@ -1,0 +1,25 @@
+"""A punch list to carry down the aisle."""
+
+from itertools import groupby
+
+from trayline.model.plan import Plan
+from trayline.model.punch import PunchList
+from trayline.words import count
+from trayline.write.schedule import Job
+from trayline.write.sheets.flow import TICK, Flow, crew_pdf, framed
+
+
+def punch_list(plan: Plan, found: PunchList) -> bytes:
+    job = Job(plan)
+    pdf = crew_pdf(job, "punch list")
+    flow = Flow(pdf, "Punch list")
+    flow.paragraph(
+        f"{count(found.matched, 'link')} as planned, {count(len(found.findings), 'thing')} to do, and "
+        f"{count(found.not_seen, 'link')} of which the dumps tell nothing.",
+        11,
+    )
+    for rack, snags in groupby(found.findings, key=lambda snag: snag.rack):
+        flow.heading(f"Rack {rack}")
+        rows = [("", snag.rule, snag.message, " ".join(snag.links), "") for snag in snags]
+        flow.table((TICK, "Fault", "What to do", "Links", "Initials"), rows, bold=1)
+    return pdf.document(framed(pdf, job, flow.pages))

@@ -1,0 +1,1 @@
+"""The CSV files and the workbook."""

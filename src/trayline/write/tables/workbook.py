@@ -1,0 +1,102 @@
+"""schedule.xlsx: the tables as one workbook, for the engineer and the buyer."""
+
+from trayline.model.plan import Plan
+from trayline.words import listing
+from trayline.write.backends.xlsx import Book
+from trayline.write.schedule import Job, title
+from trayline.write.tables import csv_files as tables
+from trayline.write.tables.csv_files import Rows
+
+
+def files(job: Job) -> dict[str, bytes]:
+    plan, book = job.plan, Book(title(job.plan), job.stamps)
+    status = [("Status", stamp) for stamp in job.stamps]
+    book.sheet("Summary", iter([("subject", "value"), ("Project", title(plan)), *status, *job.summary]))
+    sheets = {"Bill of materials": tables.bom(plan, plan.bom)}
+    if plan.change:
+        sheets |= {"Bill for the change": tables.bom(plan, plan.change.bom), "Change order": tables.tasks(plan.change)}
+    sheets |= {"Cables": _cables(job), "Links": _links(plan), "Devices": _devices(plan), "Racks": _racks(plan)}
+    sheets |= {"Trays": _trays(plan), "Headroom": _headroom(plan), "Findings": _findings(plan)}
+    for name, rows in sheets.items():
+        stamped = iter([[*next(rows), "status"], *([*row, status[0][1]] for row in rows)]) if status else rows
+        book.sheet(name, stamped)
+    return {"schedule.xlsx": book.finish()}
+
+
+def _cables(job: Job) -> Rows:
+    """A row for each cable, or for each leg of a splitter."""
+    plan, feet = job.plan, job.plan.drawing.imperial
+    ends = [f"{side}_{column}" for side in "ab" for column in ("rack", "u", "device", "port")]
+    yield ["id", "leg", "bundle", "mpn", "length_m", *["length_ft"] * feet, "needed_m", *ends, "trays"]
+    for legs in job.pulls.values():
+        for cable, leg, a, b, _, trays, _ in legs:
+            far = (b.rack, b.u, b.device, b.port) if b else (None, None, "spare leg", None)
+            lengths = cable.length_m, *[round(cable.length_m / 0.3048, 1)] * feet, cable.needed_m
+            mpn = plan.catalog.cables[cable.part].mpn_at(cable.length_m)
+            yield cable.id, leg, cable.bundle, mpn, *lengths, a.rack, a.u, a.device, a.port, *far, " > ".join(trays)
+
+
+def _links(plan: Plan) -> Rows:
+    ends = "a_device", "a_port", "b_device", "b_port"
+    yield "id", "fabric", "speed_gbps", *ends, "media", "length_m", "reach_m", "loss_db", "budget_db", "cables"
+    for e in plan.links:
+        figures = e.length_m, e.reach_m, e.loss_db, e.budget_db
+        yield (
+            e.id,
+            e.fabric,
+            e.speed_gbps,
+            e.a.device,
+            e.a.port,
+            e.b.device,
+            e.b.port,
+            e.media,
+            *figures,
+            " ".join(e.cables),
+        )
+
+
+def _devices(plan: Plan) -> Rows:
+    yield "name", "model", "role", "rack", "u", "height_u", "fabric"
+    yield from (
+        (each.name, each.model, each.role, each.rack, each.u, each.height_u, each.fabric) for each in plan.devices
+    )
+
+
+def _racks(plan: Plan) -> Rows:
+    yield "name", "room", "x_m", "y_m", "kw", "power_kw", "kg", "weight_kg", "cords", "max_cables"
+    for rack in plan.racks:
+        if load := plan.loads.get(rack.name):
+            limits = (
+                load.watts / 1000,
+                rack.power_kw,
+                load.weight_kg,
+                rack.weight_kg,
+                round(load.cords),
+                rack.max_cables,
+            )
+            yield rack.name, rack.room, rack.x, rack.y, *limits
+
+
+def _trays(plan: Plan) -> Rows:
+    yield "name", "width_mm", "depth_mm", "fill", "filled_before", "kg_m", "carries", "proposed"
+    for tray in plan.trays:
+        size = round(tray.width * 1000, 1), round(tray.depth * 1000, 1)
+        yield tray.name, *size, tray.fill, tray.filled, tray.kg_m, " ".join(tray.carries), "yes" * tray.proposed
+
+
+def _headroom(plan: Plan) -> Rows:
+    yield "link", "what", "left", "limit"
+    yield from ((each.link, "reach, m", each.left, each.limit) for each in plan.headroom.reach)
+    yield from ((each.link, "loss, dB", each.left, each.limit) for each in plan.headroom.loss)
+    for longer in plan.headroom.longer:
+        beyond = set(longer.beyond)
+        words = (
+            f"past its reach if the route is {longer.by_m:g} m longer",
+            f"short if the route is {longer.by_m:g} m longer",
+        )
+        yield from ((link, words[link not in beyond], None, None) for link in longer.short)
+
+
+def _findings(plan: Plan) -> Rows:
+    yield "severity", "rule", "subjects", "message", "fix", "reason"
+    yield from ((e.severity, e.rule, listing(e.subjects, 200), e.message, e.fix, e.reason) for e in plan.findings)

@@ -1,0 +1,141 @@
+"""Labels on paper, on tape, in ZPL and in CSV."""
+
+import re
+from collections import Counter
+
+import pypdfium2
+import pytest
+import zxingcpp
+from halls import apart, mixed, named
+from papers import labels, pages, rows, text_of
+
+from trayline.write.backends import fonts
+
+MM = 72 / 25.4
+
+
+def test_every_end_leg_panel_device_and_rack_has_a_label(package):
+    plan, files = package(mixed())
+    found = [text.splitlines() for text in labels(files["labels.pdf"])]
+    for cable in plan.cables:
+        own = [lines for lines in found if lines[0].split(".")[0] == cable.id]
+        assert len(own) == {"dac": 3, "acc": 3, "patch": 2, "trunk": 2 + len(cable.ends)}[cable.kind]
+        assert all(f"{cable.length_m:g} m" in lines[-1] for lines in own)
+        for end in cable.ends:
+            device = plan.device[end.device]
+            near = f"{device.rack}-{device.u:02}:{end.port} "
+            assert sum(lines[1].startswith(near) and lines[1].endswith(end.device) for lines in own) == 1
+    assert sum(lines[1] == "spare leg" for lines in found) >= 1
+    assert {*plan.device, *(each.rack for each in plan.devices)} <= {lines[0] for lines in found}
+    table = rows(files["labels.csv"])
+    assert files["labels.csv"].startswith(b"bundle,cable,end,line1,line2,line3,barcode")
+    assert [row["line1"] for row in table] == [lines[0] for lines in found]
+    assert files["labels.zpl"].count(b"^XZ") == len(found)
+
+
+def test_a_cage_split_four_ways_with_three_servers(package):
+    design = apart(1)
+    design["devices"] = [{"name": "sw", "model": "sn2700", "rack": "P", "u": 20}]
+    design["devices"] += [{"name": f"s{n}", "model": "server-2x25g", "rack": "P", "u": 20 + n} for n in (1, 2, 3)]
+    design["links"] = [{"a": f"s{n}:1", "b": f"sw:1/{n}", "speed": "25G"} for n in (1, 2, 3)]
+    plan, files = package(design)
+    assert (len(plan.links), len(plan.cables)) == (3, 1)
+    legs = [(row["line1"], row["line2"].split()[-1]) for row in rows(files["labels.csv"]) if row["cable"]]
+    assert legs == [("C00001", "sw"), *((f"C00001.{n}", f"s{n}") for n in (1, 2, 3)), ("C00001.4", "leg")]
+
+
+@pytest.mark.parametrize("stock", ["avery-5160", "panduit-s100x225yaj", "tape-12mm"])
+@pytest.mark.parametrize("kind", ["qr", "datamatrix"])
+def test_barcodes_decode_at_300_dpi(package, stock, kind):
+    _, files = package(named("Ωж-1", "b") | {"labels": {"stock": stock, "barcode": kind}})
+    found = Counter()
+    for page in pypdfium2.PdfDocument(files["labels.pdf"]):
+        image = page.render(300 / 72, grayscale=True).to_pil()
+        wide, high = {"avery-5160": (825, 300), "tape-12mm": image.size}.get(stock, (300, 675))
+        left, top = {"avery-5160": (40, 150), "tape-12mm": (0, 0)}.get(stock, (60, 285))
+        for y in range(top, min(image.height, top + 2 * high), high):
+            for x in range(left, image.width, wide):
+                found.update(each.text for each in zxingcpp.read_barcodes(image.crop((x, y, x + wide, y + high))))
+    assert found == {"C00001": 2, "Ωж-1": 1, "b": 1, "P": 1, "Q": 1}
+
+
+def test_by_rack_on_a4_with_the_customers_ids(package):
+    _, files = package(mixed() | {"labels": {"stock": "avery-l7160", "order": "rack", "ids": "CU-{n:04}"}})
+    found = labels(files["labels.pdf"], 3, 7, 7.25 * MM, 15.15 * MM, (66 * MM, 38.1 * MM), (63.5 * MM, 38.1 * MM))
+    racks = [text.splitlines()[1][:3] for text in found if text.startswith("CU-0") and "spare leg" not in text]
+    assert racks == sorted(racks) != []
+    assert sum(text.startswith("CU-0020\n") for text in found) == 2
+    assert round(pages(files["cutsheets.pdf"])[0].width) == 842
+
+
+def test_a_pattern_of_ones_own(package):
+    _, files = package(apart(20) | {"labels": {"lines": ["{id} {length}", "{near_rack}.{near_u}>{far_device}"]}})
+    assert labels(files["labels.pdf"])[:2] == ["C00001 30 m\nP.41>b", "C00001 30 m\nQ.41>a"]
+
+
+def test_offset_first_position_and_alignment_page(package):
+    def start(**keys):
+        sheets = pages(package(apart(20) | {"labels": keys})[1]["labels.pdf"])
+        word = next(each for each in sheets[-1].extract_words() if each["text"] == "C00001")
+        return len(sheets), word["x0"], word["top"]
+
+    _, x, y = start()
+    assert start(offset=["2 mm", "-1 mm"]) == pytest.approx((1, x + 2 * MM, y - MM), abs=0.02)
+    assert start(first=5, alignment_page=True) == pytest.approx((2, x + 198, y + 72), abs=0.02)
+
+
+def test_a_flag_is_printed_on_both_halves(package):
+    _, files = package(apart(20) | {"labels": {"stock": "avery-5160-flag"}})
+    halves = labels(files["labels.pdf"])
+    assert halves[0].count("C00001") == 2
+
+
+def test_names_of_60_characters_wrap_and_are_never_cut(package):
+    a, b = "W" * 59 + "1", "mem1-roc-f2-b2-r5-t1-" * 2 + "ü" * 17 + "2"
+    for text in labels(package(named(a, b, rack="R" * 30))[1]["labels.pdf"])[:2]:
+        assert a in text.replace("\n", "")
+        assert b in text.replace("\n", "")
+
+
+def test_like_names_differ_on_the_smallest_stock(package):
+    a, b = (f"mem1-roc-f2-b2-r5-t1-d0{n}" for n in (1, 2))
+    _, files = package(named(a, b) | {"labels": {"stock": "te-sbp100143"}})
+    for page in pages(files["labels.pdf"])[:2]:
+        assert all(
+            0 < e["x0"] < e["x1"] < page.width and e["bottom"] < 12.7 * MM and e["size"] >= 4 for e in page.chars
+        )
+        assert all(name in "".join(each["text"] for each in page.chars) for name in (a, b))
+
+
+def test_a_label_that_cannot_be_legible_stops_the_run(save, run, tmp_path):
+    stock = {"sheet": [0.03, 0.012], "label": [0.03, 0.012], "grid": 1, "margin": 0, "pitch": 0.03}
+    design = save(named("x" * 90, "y" * 90) | {"labels": {"stock": "tape"}}, label_stocks={"tape": stock})
+    status, _, err = run("plan", design, "-o", tmp_path / "out")
+    assert (status, (tmp_path / "out").exists()) == (2, False)
+    assert "cannot be printed legibly" in err
+
+
+@pytest.mark.parametrize(("dpi", "wide", "high"), [(203, 559, 96), (300, 827, 142)])
+def test_12_mm_tape_with_no_barcode(package, dpi, wide, high):
+    _, files = package(apart(20) | {"labels": {"stock": "tape-12mm", "barcode": "none", "dpi": dpi}})
+    page = pages(files["labels.pdf"])[0]
+    assert (page.width, page.height) == pytest.approx((70 * MM, 12 * MM), abs=0.01)
+    first = files["labels.zpl"].decode().splitlines()[0]
+    assert first.startswith(f"^XA^CI28^PW{wide}^LL{high}")
+    assert "^B" not in first
+    fields = re.findall(r"\^FO(\d+),(\d+)\^A0N,(\d+),\d+\^FH\^FD([^^]*)", first)
+    assert [text for *_, text in fields][:3] == ["C00001", "P-41:1  a", "to Q-41:1  b"]
+    tops = [int(y) for _, y, _, _ in fields] + [high]
+    assert all(top + int(field[2]) <= below for top, below, field in zip(tops, tops[1:], fields, strict=False))
+
+
+def test_a_script_that_cannot_be_set_prints_as_codes_and_says_so(save, run, tmp_path):
+    _, _, err = run("plan", save(named("ش", "b")), "-o", tmp_path / "out", "--only", "labels")
+    assert "cannot set ش" in err
+    assert "<U+0634>" in labels((tmp_path / "out/labels.pdf").read_bytes())[0]
+
+
+def test_another_script_prints_from_a_font_that_is_found(package):
+    if fonts.Fonts(["机房"], None).missing:
+        pytest.skip("no Chinese font is installed")
+    assert "机房" in text_of(package(named("机房", "b"))[1]["labels.pdf"])[0]
