@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from trayline import pipeline
-from trayline.check import rechecked
+from trayline.check import checked
 from trayline.model.design import Design, Strategy
 from trayline.model.findings import Finding
 from trayline.model.plan import Plan
@@ -33,7 +33,7 @@ def plan_design(design: Design, *, placement: str | None = None, previous: Plan 
 
 def check_plan(plan: Plan) -> tuple[Finding, ...]:
     """Judge a plan from its own parts and geometry, errors first. Its stored verdicts are ignored."""
-    return rechecked(plan).findings
+    return checked(plan).findings
 
 
 def write_package(
@@ -51,9 +51,7 @@ def write_package(
     """
     if unknown := sorted(set(only or ()) - KINDS.keys()):
         raise ValueError(f"there is no kind {unknown[0]!r}; the kinds are {', '.join(KINDS)}")
-    package = render(
-        rechecked(plan), KINDS if only is None else only, font=Path(font) if font else None, workers=workers
-    )
+    package = render(checked(plan), KINDS if only is None else only, font=Path(font) if font else None, workers=workers)
     publish(Path(folder), package.files, force)
     return [Path(folder, name) for name in package.files]
 

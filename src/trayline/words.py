@@ -1,7 +1,8 @@
 """Numbers and lists as messages and sheets spell them, and names as people type them."""
 
+import itertools
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from difflib import get_close_matches
 from functools import lru_cache
 
@@ -68,3 +69,8 @@ def suggest(typed: str, known: Iterable[str]) -> str:
     if close := get_close_matches(typed.casefold(), names, n=1):
         return f'did you mean "{names[close[0]]}"?'
     return f"write one of {listing(names.values(), most=16, last='or')}" if names else "define it first"
+
+
+def unused_names(pattern: str, taken: Collection[str]) -> Iterator[str]:
+    """`pattern` with `{n}` as 1, 2, 3 and so on, but for the names that are taken."""
+    return (name for n in itertools.count(1) if (name := pattern.format(n=n)) not in taken)

@@ -65,14 +65,14 @@ EDITS = {
     "no module": (lambda p: p["modules"].pop(), {"connector"}),
     "legs swapped": (swap_legs, {"connector"}),
     "single-mode trunk": (lambda p: part(p, "trunk").update(grade="OS2"), {"fiber"}),
-    "OM3 cords": (lambda p: part(p, "patch").update(grade="OM3"), {"reach"}),
+    "OM3 cords": (lambda p: part(p, "patch").update(grade="OM3"), {"reach", "design"}),
     "lossy trunk": (lambda p: part(p, "trunk").update(loss_db=0.85), {"loss"}),
     "short trunk": (lambda p: cable(p, "trunk").update(length_m=30, needed_m=1, route_m=1), {"too-short"}),
     "long trunk": (lambda p: cable(p, "trunk").update(length_m=47), {"reach", "excess"}),
     "no route": (lambda p: cable(p, "trunk").update(routes=[]), {"no-route"}),
     "tray moved": (lambda p: shift(p["trays"][0]), {"no-route"}),
     "copper tray": (lambda p: p["trays"][0].update(carries=["copper"]), {"no-route"}),
-    "switch moved down": (lambda p: p["devices"][0].update(u=1), {"too-short"}),
+    "switch moved down": (lambda p: p["devices"][0].update(u=1), {"too-short", "design"}),
     "flat-top module": (
         lambda p: other_module(p, form={"name": "OSFP", "top": "flat", "lanes": 8, "lane_gbps": 100}),
         {"compatibility"},
@@ -98,7 +98,11 @@ def test_one_edit(edit, name):
     findings = json.loads(out)["findings"]
     assert {finding["rule"] for finding in findings} == rules
     assert status == bool(rules)
-    assert all("L00001" in finding["subjects"] for finding in findings if finding["severity"] == "error")
+    assert all(
+        "L00001" in finding["subjects"]
+        for finding in findings
+        if finding["severity"] == "error" and finding["subjects"] != ["P", "a"]
+    )
 
 
 def test_a_dac_longer_than_any_made(edit):
@@ -122,9 +126,9 @@ def test_one_port_in_two_links(planned, second, speed):
 
 
 def test_a_newer_format_is_refused_by_name(edit):
-    status, out, err = edit(apart(5))(lambda p: p.update(format=2))
+    status, out, err = edit(apart(5))(lambda p: p.update(format=3))
     assert (status, out) == (2, "")
-    assert "format 2" in err
+    assert "format 3" in err
 
 
 def test_a_damaged_plan_gives_a_verdict_or_a_message(edit):

@@ -9,7 +9,7 @@ import pytest
 from halls import apart, errors, fabric, hall
 from papers import rows, text_of
 
-from trayline.check import rechecked
+from trayline.check import checked
 from trayline.model.errors import InputError
 from trayline.pipeline import plan
 from trayline.read.design import read_design
@@ -38,7 +38,7 @@ def cable_labels(made):
 
 def assert_untouched(old, new):
     assert not errors(new)
-    assert not rechecked(new).errors
+    assert not checked(new).errors
     assert all(new.cable[cable.id] == cable for cable in old.cables)
     assert set(old.links) <= set(new.links)
     assert set(old.devices) <= set(new.devices)
@@ -75,7 +75,7 @@ def test_any_series_of_sizes_stays_sound_and_never_gives_an_id_twice(planned, re
     for _ in range(3):
         old, design = made, small(chance.randint(5, 30), **keys)
         made, fresh = revised(old, design), planned(design)
-        assert not rechecked(made).errors
+        assert not checked(made).errors
         assert sorted((e.a.device, e.b.device) for e in made.links) == sorted(
             (e.a.device, e.b.device) for e in fresh.links
         )
@@ -162,7 +162,7 @@ def test_a_different_plan_in_the_folder_is_kept_aside(save, run, tmp_path):
 def test_a_length_measured_between_racks_replaces_the_run_from_roof_to_roof(planned):
     made = planned(apart(20) | {"measured": [{"racks": ["Q", "P"], "length": 40}]})
     assert (made.cables[0].route_m, made.links[0].media) == (pytest.approx(41.004), "SR")  # 0.502 m in each rack
-    assert not rechecked(made).errors
+    assert not checked(made).errors
 
 
 def test_a_length_measured_for_a_cable_replaces_its_whole_run(planned, revised):
@@ -175,7 +175,7 @@ def test_a_length_measured_for_a_cable_replaces_its_whole_run(planned, revised):
     design["measured"][0]["length"] = 35
     new = revised(old, design)
     assert (new.cables[0].id, new.cables[0].needed_m, new.links[0].media) == ("C00002", 37.75, "SR")
-    assert not rechecked(new).errors
+    assert not checked(new).errors
     assert revised(new, design).change.tasks == ()
     design["measured"][0]["cable"] = "C9"
     with pytest.raises(InputError, match='no cable "C9"'):
@@ -191,7 +191,7 @@ def test_stock_is_used_first_where_it_fits(planned):
     assert sorted((cable.length_m, cable.stocked) for cable in made.cables) == [(18, True), (20, False)]
     bom = rows(render(made, ["tables"]).files["bom.csv"])
     assert {(row["length_m"], row["order"]) for row in bom if row["part"] == part} == {("20", "1"), ("18", "0")}
-    assert not rechecked(made).errors
+    assert not checked(made).errors
 
 
 def test_stock_may_change_the_medium(planned):

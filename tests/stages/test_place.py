@@ -64,8 +64,8 @@ def test_servers_at_fixed_units_named_by_rack(planned):
         (fabric(hall(1, 5), 32), ["hold 20 of its 32 servers", "12 are left over", "add 3 racks like A01"]),
         (fabric(hall(1, 5, power_kw=41.5), 32), ["add 4 racks like A01, 3 for servers and 1 for switches"]),
         (fabric(hall(1, 8, power_kw=41.5), 32), ["no room for f-leaf01", "add 1 rack like A01, for switches"]),
-        (fabric(hall(2, 8, power_kw=45), 32, per_rack=5), ["power (51.34 kW against a feed of 45 kW)", "per_rack: 4"]),
-        (fabric(hall(2, 8, weight_kg=400), 32), ["weight (522 kg against a limit of 400 kg)", "per_rack: 3"]),
+        (fabric(hall(2, 8, power_kw=45), 32, per_rack=5), ["power (it draws 51.34 kW; its limit is 45 kW)", "per_rack: 4"]),
+        (fabric(hall(2, 8, weight_kg=400), 32), ["weight (it carries 522 kg; its limit is 400 kg)", "per_rack: 3"]),
         (fabric(hall(2, 8, height_u=24), 32), ["space", "per_rack: 3"]),
     ],
 )
@@ -82,7 +82,7 @@ def test_a_hall_that_is_too_small(planned, design, words):
         ({"power_kw": 1}, (41, 21), "rack-power", "draws 1.0002 kW"),  # two boxes, and 0.1 W at each end of a DAC
         ({"weight_kg": 15}, (41, 21), "rack-weight", "carries 20 kg"),
         ({"max_cables": 5}, (41, 21), "rack-cables", "holds 9 cords"),  # (8.9 / 3) squared
-        ({}, (41, 41), "rack-space", "both take U41"),
+        ({}, (41, 41), "rack-space", "b shares U41 with a"),
         ({}, (41, 49), "rack-space", "U49 of 48"),
         ({"reserved_u": 21}, (41, 21), "rack-space", "reserved"),
     ],

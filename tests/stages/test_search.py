@@ -10,7 +10,7 @@ from halls import apart, errors, fabric, hall
 
 from trayline.model.errors import InputError
 from trayline.pipeline import FIXED, plan
-from trayline.pipeline.planner import Planner
+from trayline.pipeline.job import Job
 from trayline.read.design import read_design
 from trayline.scaffold.templates import templates
 
@@ -117,8 +117,8 @@ def test_the_search_finds_the_optimum_of_a_small_case(planned):
 
 def test_a_far_link_prices_the_modules_that_it_shares_with_a_near_one(planned, monkeypatch):
     """Four twin-port cages in a ring. Two links are 2 m long, but the other two make every module single-mode."""
-    estimates, once = [], Planner.once
-    monkeypatch.setattr(Planner, "once", lambda self, at: estimates.append(at.estimate) or once(self, at))
+    estimates, attempt = [], Job.attempt
+    monkeypatch.setattr(Job, "attempt", lambda job, at, now: estimates.append(at.estimate) or attempt(job, at, now))
     floorplan = apart(80)["floorplan"]
     places = {"a": {"rack": "P", "u": 1}, "b": {"rack": "P", "u": 3}, "near": {"rack": "P"}, "far": {"rack": "Q"}}
     ends = [("a:1/1", "near:1/1"), ("a:1/2", "far:1/1"), ("b:1/1", "near:1/2"), ("b:1/2", "far:1/2")]

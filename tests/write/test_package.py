@@ -17,7 +17,7 @@ import pytest
 from halls import ROOT, apart, hall, mixed, named
 from papers import drawing, rows, text_of
 
-from trayline.check import rechecked
+from trayline.check import checked
 from trayline.read.plan import read_plan
 from trayline.write import render, workers
 from trayline.write.schedule import Job
@@ -26,7 +26,7 @@ from trayline.write.schedule import Job
 def test_plan_json_reads_back_whole(package, tmp_path):
     plan, files = package(mixed())
     (tmp_path / "plan.json").write_bytes(files["plan.json"])
-    assert rechecked(read_plan(tmp_path / "plan.json")) == plan
+    assert checked(read_plan(tmp_path / "plan.json")) == plan
 
 
 def test_plan_json_has_the_core_keys(package):

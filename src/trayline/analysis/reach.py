@@ -1,18 +1,26 @@
 """For rows of racks and speeds: the length needed, and the media that reach. It never invents a length."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 
-from trayline.measure.lengths import Site, allow, lay, site_at
-from trayline.model.catalog import Assembly, Catalog, Fiber
-from trayline.model.design import Rules
-from trayline.model.floorplan import FIRST_UNIT_M, UNIT_M, Cargo, Face, Floorplan, Rack
+from trayline.measure.lengths import Site, allow, lay, site_at, unit_height
+from trayline.model.catalog import Assembly, Catalog, Fit, Module
+from trayline.model.design import RequestedLink, Rules, Style
+from trayline.model.floorplan import UNIT_M, Cargo, Face, Floorplan, Rack
 from trayline.model.geometry import exceeds
+from trayline.model.plan import Verdict
 from trayline.model.runs import Run
-from trayline.model.standards import Grade, Kind, Media, Protocol
+from trayline.model.standards import Grade, Media, Protocol
+from trayline.stages.plant.choose import Chooser, best_of
+from trayline.stages.plant.groups import Shape, ShapeLink
+from trayline.stages.plant.offers import Offer
+from trayline.stages.plant.options import Option
 from trayline.stages.route import Network
 from trayline.words import metres
+
+_PAST_ALL_REACH_M = 1e6
 
 
 @dataclass(frozen=True)
@@ -32,107 +40,117 @@ class Answer:
     note: str
 
 
-@dataclass(frozen=True)
-class _Way:
-    """One part's way of making a link."""
+@dataclass(frozen=True, eq=False)
+class _Candidate:
+    """One part at both ends of a link, in cages that are made for it. The planner's own chooser judges it."""
 
-    media: Media
-    lanes: int | None
-    part: str
-    cargo: Cargo
-    reach_m: float
-    cable: Assembly | Fiber
-    modules: float
-    """Their price, for one link."""
-    share: float
+    part: Assembly | Module
+    shape: Shape
+    options: tuple[Option, ...]
+    """With a module, one for each cord that suits it."""
 
-    def order(self, needed: float | None) -> float | None:
-        length = None if needed is None else self.cable.length_for(needed)
-        return None if length is None or exceeds(length, self.reach_m) else length
+    @property
+    def cargo(self) -> Cargo:
+        return self.options[0].channels[0].hops[0].part.kind.cargo
 
-    def price(self, length: float) -> float:
-        price = self.cable.price_at(length)
-        return math.inf if price is None else self.modules + price * self.share
+    def is_named(self, media: Media, lanes: int | None) -> bool:
+        own = self.part.optic.lanes if isinstance(self.part, Module) else None
+        return self.part.media is media and lanes in (None, own)
+
+
+_Needed = dict[Cargo, float | None]
+"""None where no tray joins the racks."""
 
 
 def answers(runs: Sequence[Run], floorplan: Floorplan | None, catalog: Catalog) -> list[Answer]:
-    tape = _Tape(floorplan) if floorplan else None
-    ways = {key: list(_ways(catalog, *key)) for key in {(run.gbps, run.protocol) for run in runs}}
-    return [_answer(run, ways[run.gbps, run.protocol], tape) for run in runs]
+    lengths, parts = _RowLengths(floorplan) if floorplan else None, _Parts(catalog)
+    return [_answer(run, parts, lengths) for run in runs]
 
 
-def _answer(run: Run, ways: list[_Way], tape: "_Tape | None") -> Answer:
-    needed = {cargo: tape.needed(run, cargo) if tape else run.length_m for cargo in Cargo}
+def _answer(run: Run, parts: "_Parts", lengths: "_RowLengths | None") -> Answer:
+    needed = {cargo: lengths.needed(run, cargo) if lengths else run.length_m for cargo in Cargo}
     row = run.where.line, run.from_rack, run.to_rack, run.qty, run.gbps
     if not any(needed.values()):
-        note = "no tray joins these racks" if tape else "no length is given, and there is no floorplan"
+        note = "no tray joins these racks" if lengths else "no length is given, and there is no floorplan"
         return Answer(*row, None, None, None, None, None, note)
-    offers = [(way, length) for way in ways if (length := way.order(needed[way.cargo]))]
-    best, order = min(offers, key=lambda offer: offer[0].price(offer[1]), default=(None, None))
-    own = [way for way in ways if run.media and way.media is run.media[0] and run.media[1] in (None, way.lanes)]
+    candidates = parts.candidates(run.gbps, run.protocol)
+    best, offer = next(iter(parts.serving(candidates, needed).items()), (None, None))
+    own = [each for each in candidates if each.is_named(*run.media)] if run.media else candidates
     judged = own if run.media else [best] if best else []
     length = needed[judged[0].cargo if judged else Cargo.FIBER] or needed[Cargo.FIBER] or needed[Cargo.COPPER]
-    ok, note = _verdict(run, own if run.media else ways, needed)
-    if (
-        ok
-        and tape
-        and None in run.units
-        and not any(way.order(tape.needed(run, way.cargo, worst=True)) for way in judged)
-    ):
-        note = f"{judged[0].media} would not reach with the ports at the worst heights; add from_u and to_u"
-    return Answer(*row, length, best.media if best else None, best.part if best else None, order, ok, note)
+    ok, note = _verdict(run, parts, own, needed)
+    if ok and lengths and None in run.units:
+        worst = {cargo: lengths.needed(run, cargo, worst=True) for cargo in Cargo}
+        if not parts.serving(judged, worst):
+            note = f"{judged[0].part.media} would not reach with the ports at the worst heights; add from_u and to_u"
+    if best is None or offer is None:
+        return Answer(*row, length, None, None, None, ok, note)
+    return Answer(*row, length, best.part.media, best.part.id, offer.ordered[0][0], ok, note)
 
 
-def _verdict(run: Run, ways: list[_Way], needed: dict[Cargo, float | None]) -> tuple[bool, str]:
+def _verdict(run: Run, parts: "_Parts", candidates: list[_Candidate], needed: _Needed) -> tuple[bool, str]:
     name = f"{run.media[0]}{run.media[1] or ''}" if run.media else "medium"
-    if not ways:
+    if not candidates:
         return False, f"the catalog has no {name} at {run.gbps}G" + f" for {run.protocol}" * bool(run.protocol)
-    if not (routed := [(way, length) for way in ways if (length := needed[way.cargo])]):
-        return False, f"no tray that carries {ways[0].cargo} joins these racks"
-    least = min(length for _, length in routed)
-    if run.length_m and exceeds(least, run.length_m):
-        return False, f"its {metres(run.length_m)} is {metres(least - run.length_m)} short"
-    able = [
-        way
-        for way, length in routed
-        if not exceeds(length, run.length_m or math.inf) and way.order(run.length_m or length)
-    ]
+    if not (routed := [length for each in candidates if (length := needed[each.cargo])]):
+        return False, f"no tray that carries {candidates[0].cargo} joins these racks"
+    if given := run.length_m:
+        if exceeds(min(routed), given):
+            return False, f"its {metres(given)} is {metres(min(routed) - given)} short"
+        needed = {cargo: given if length and not exceeds(length, given) else None for cargo, length in needed.items()}
+    able = parts.serving(candidates, needed)
+    stops_at = {each: parts.reach_m(each) for each in candidates if each not in able}
     if not able:
-        farthest = max(ways, key=lambda way: way.reach_m)
-        return False, f"{farthest.media} reaches {metres(farthest.reach_m)} at most ({farthest.part})"
-    cheapest = min(able, key=lambda way: way.price(way.order(run.length_m or needed[way.cargo]) or 0))
-    short = [way for way in ways if way.media is cheapest.media and way not in able]
-    return True, f"{cheapest.part} reaches, but {short[0].part} stops at {metres(short[0].reach_m)}" if short else ""
+        farthest = max(stops_at, key=stops_at.__getitem__)
+        return False, f"{farthest.part.media} reaches {metres(stops_at[farthest])} at most ({farthest.part.id})"
+    cheapest = next(iter(able)).part
+    for short in (each for each in stops_at if each.part.media is cheapest.media):
+        return True, f"{cheapest.id} reaches, but {short.part.id} stops at {metres(stops_at[short])}"
+    return True, ""
 
 
-def _ways(catalog: Catalog, gbps: int, protocol: Protocol | None) -> Iterator[_Way]:
-    """Cage to cage, with the same part at both ends. Half of a twin-port OSFP part counts as half its price."""
-    for part in catalog.assemblies.values():
-        twin = part.head.name == "OSFP" and part.head.gbps == 2 * gbps
-        if part.legs == 1 and (part.head.gbps == gbps or twin) and protocol in (None, *part.protocols):
-            yield _Way(part.media, None, part.id, part.kind.cargo, part.reach_m, part, 0.0, gbps / part.head.gbps)
-    for module in catalog.modules.values():
-        optic, grade = module.optic, Grade.OM4 if module.optic.multimode else Grade.OS2
-        cords = (
-            each
-            for each in catalog.fibers.values()
-            if each.kind is Kind.PATCH and each.legs == 1 and each.made_to_order
-        )
-        cord = next(
-            (
-                each
-                for each in cords
-                if (each.a.connector, each.a.polish, each.grade) == (optic.connector, optic.polish, grade)
-            ),
-            None,
-        )
-        if cord and module.form.gbps in (gbps, gbps * module.sockets) and protocol in (None, *module.protocols):
-            share, reach = gbps / module.form.gbps, optic.reach_m.get(grade) or min(optic.reach_m.values())
-            price = math.inf if module.price is None else 2 * module.price * share
-            yield _Way(module.media, optic.lanes, module.id, Cargo.FIBER, reach, cord, price, share * module.sockets)
+class _Parts:
+    """A catalog's parts for links of which only the speed is known."""
+
+    def __init__(self, catalog: Catalog) -> None:
+        self._catalog, self._chooser = catalog, Chooser(catalog, Rules())
+        self.candidates, self._judge = cache(self._candidates), cache(self._judged)
+
+    def serving(self, candidates: list[_Candidate], needed: _Needed) -> dict[_Candidate, Offer]:
+        """Those that serve, cheapest first. A twin-port part is priced for one of its two links."""
+        results = ((each, self._judge(each, needed[each.cargo])) for each in candidates)
+        offers = [(each, result) for each, result in results if isinstance(result, Offer)]
+        return dict(sorted(offers, key=lambda pair: pair[1].price / len(pair[0].shape.links)))
+
+    def reach_m(self, candidate: _Candidate) -> float:
+        result = self._judge(candidate, _PAST_ALL_REACH_M)
+        return math.inf if isinstance(result, Offer) else result.limit or 0.0
+
+    def _judged(self, candidate: _Candidate, needed_m: float | None) -> Offer | Verdict:
+        run = None if needed_m is None else (needed_m,)
+        return best_of([self._chooser.offer(candidate.shape, each, lambda *_: run) for each in candidate.options])
+
+    def _candidates(self, gbps: int, protocol: Protocol | None) -> list[_Candidate]:
+        found = []
+        parts: list[Assembly | Module] = [part for part in self._catalog.assemblies.values() if part.legs == 1]
+        parts += self._catalog.modules.values()
+        for part in parts:
+            form, module = (part.form, part.id) if isinstance(part, Module) else (part.head, None)
+            twin = part.sockets if isinstance(part, Module) else 2 if form.name == "OSFP" else 1
+            if form.gbps not in (gbps, gbps * twin) or protocol not in (None, *part.protocols):
+                continue
+            request = RequestedLink(gbps, protocol or part.protocols[0], (part.media,), Grade.OM4, Style.DIRECT)
+            ports = form.gbps // gbps
+            links = tuple(ShapeLink((0, nth, ports), (1, nth, ports), request) for nth in range(1, ports + 1))
+            forms = (form, form if isinstance(part, Module) else part.leg)
+            shape = Shape(tuple(Fit((each,), (), None) for each in forms), links, (module, module))
+            options = [e for e in self._chooser.options(shape) if module or e.channels[0].hops[0].part is part]
+            if options:
+                found.append(_Candidate(part, shape, tuple(options)))
+        return found
 
 
-class _Tape:
+class _RowLengths:
     """Ports are at the rear, on the midline. Without a unit they are halfway up, or a metre apart within one rack."""
 
     def __init__(self, floorplan: Floorplan) -> None:
@@ -153,4 +171,4 @@ class _Tape:
     @staticmethod
     def _sites(rack: Rack, unit: int | None, worst: bool, step: float) -> list[Site]:
         units = [unit] if unit else [1, rack.height_u] if worst else [(rack.height_u + 1) / 2 + step / UNIT_M]
-        return [site_at(rack, Face.REAR, 0.0, FIRST_UNIT_M + (each - 0.5) * UNIT_M) for each in units]
+        return [site_at(rack, Face.REAR, 0.0, unit_height(each + 0.5)) for each in units]

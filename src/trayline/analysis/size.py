@@ -7,9 +7,11 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from trayline.measure.bill import describe
+from trayline.measure.lengths import needed_for
 from trayline.model.catalog import MANAGEMENT, Assembly, Catalog, Fiber, Model, Part, Port
 from trayline.model.design import Fabric, RequestedLink, Rules, Style, Switches
 from trayline.model.errors import InputError, Problem, Where
+from trayline.model.floorplan import Cargo
 from trayline.model.netlist import Net
 from trayline.model.standards import Grade, Media, Protocol
 from trayline.stages.fabric.modes import mode
@@ -18,8 +20,7 @@ from trayline.stages.fabric.sizing import size_leaves
 from trayline.stages.fabric.tiers import upper_tiers
 from trayline.stages.plant.choose import Chooser
 from trayline.stages.plant.groups import Grouping
-from trayline.stages.plant.options import OnePieceCable
-from trayline.stages.plant.prices import offer_at
+from trayline.stages.plant.prices import all_as_long
 from trayline.stages.plant.trunks import share_out
 from trayline.words import metres, resolve, suggest
 
@@ -158,35 +159,37 @@ def _parts(
     links: int, a: _Side, b: _Side, request: RequestedLink, laid_m: float, catalog: Catalog
 ) -> Iterator[tuple[Item, int]]:
     """One link is chosen for as a plan would choose, and stands for the rest."""
-    rules, grouping = Rules(), Grouping({"a": a.model.cage, "b": b.model.cage}, {})
+    rules, grouping = Rules(), Grouping({"a": a.model, "b": b.model}, {})
     (group,) = grouping.groups([Net("", "", terminal("a", a.port), terminal("b", b.port), request)])
-    chooser, shapes = Chooser(catalog, rules), [grouping.laid(group, (1,)).shape, group.shape]
-    found = ((shape, offer) for shape in shapes if (offer := offer_at(chooser, shape, laid_m, True, rules)))
-    if (served := next(found, None)) is None:
+    chooser, measurer = Chooser(catalog, rules), all_as_long(laid_m, rules)
+    offer = (
+        chooser.decide(grouping.laid(group, (1,)).shape, measurer).offer or chooser.decide(group.shape, measurer).offer
+    )
+    if offer is None:
         words = f"nothing in the catalog joins {a.model.id} to {b.model.id} over {metres(laid_m)}"
         yield Item("link", "", words, 0, None), links
         return
-    option, needed = served[1].option, laid_m * (1 + rules.slack) + 2 * rules.service_loop
 
     def cable(part: Assembly | Fiber, needed_m: float) -> Item:
         length = part.length_for(needed_m) or needed_m
         return Item(str(part.kind), part.mpn_at(length), describe(part, length), 0, part.price_at(length))
 
-    if isinstance(option, OnePieceCable):
-        yield cable(option.part, needed), min(a.cages, b.cages)
+    hops, width, channels = offer.option.channels[0].hops, len(offer.option.channels), min(a.cages, b.cages)
+    if offer.modules:
+        ends = list(zip(offer.modules, (a, b), strict=True))
+        yield from ((_item("module", module), end.cages) for module, end in ends)
+        in_one_socket = min(end.port.shares // module.sockets for module, end in ends)
+        channels = math.ceil(links * width / max(1, in_one_socket, hops[0].part.legs))
+    for hop, length in zip(hops, offer.ordered[0], strict=True):
+        if not hop.trunking:
+            yield cable(hop.part, length), channels
+    if (trunking := offer.option.trunking) is None:
         return
-    yield from ((_item("module", module), end.cages) for module, end in zip(served[1].modules, (a, b), strict=True))
-    kit, width = option.kit, len(option.joins)
-    shared = min(end.port.shares // module.sockets for module, end in zip(served[1].modules, (a, b), strict=True))
-    channels = math.ceil(links * width / max(1, shared, kit.cord.legs))
-    if not kit.trunking:
-        yield cable(kit.cord, needed), channels
-        return
-    yield from ((cable(cord, 2), channels) for cord in kit.parts(3)[::2])
+    needed = needed_for(laid_m, Cargo.FIBER, rules)
     bundles, legs = math.ceil(links / _LINKS_A_BUNDLE), 0
-    for trunk, _ in share_out(math.ceil(channels / bundles), width, needed, kit.trunking, rules):
+    for trunk, _ in share_out(math.ceil(channels / bundles), width, needed, trunking, rules):
         legs += trunk.legs
         yield cable(trunk, needed), bundles
-    plate = kit.trunking.plate
+    plate = trunking.plate
     yield _item("plate", plate), 2 * bundles * math.ceil(legs * plate.per_leg / plate.ports)
-    yield _item("panel", kit.trunking.panel), 2 * bundles * math.ceil(legs / kit.trunking.legs_per_panel)
+    yield _item("panel", trunking.panel), 2 * bundles * math.ceil(legs / trunking.legs_per_panel)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from trayline.analysis.sighting import Finder, Sighting, Spot, lane_key
 from trayline.model.design import Role
-from trayline.model.netlist import Terminal
+from trayline.model.intent import Terminal
 from trayline.model.plan import Link, Plan
 from trayline.model.punch import PunchList, Rule, Snag
 from trayline.model.wiring import Wiring

@@ -3,31 +3,51 @@
 import math
 from collections.abc import Iterator
 
-from trayline.check.causes import Causes
+from trayline.check.causes import REPLAN, Causes
 from trayline.measure.bays import Bays
 from trayline.measure.bill import SWITCH
-from trayline.measure.lengths import Sites, legs_of, measure
+from trayline.measure.lengths import legs_of
+from trayline.model.catalog import Assembly
 from trayline.model.findings import Finding, Severity
 from trayline.model.geometry import exceeds
 from trayline.model.plan import Plan
 from trayline.model.standards import Kind
-from trayline.words import count, listing, metres
+from trayline.words import count, listing, metres, number
+
+_PASSIVE_WATTS, _PASSIVE_M = 1.5, 10.0
+"""No passive copper cable draws more at a plug (the lowest power class of QSFP), or is made longer."""
+
+
+def kinds(plan: Plan) -> Iterator[Finding]:
+    """Each cable is called what its part is, and a part that is called a DAC can be one."""
+    causes = Causes(plan, "cable")
+    for cable in plan.cables:
+        part = plan.catalog.cables[cable.part]
+        watts = max(part.head_watts, part.leg_watts) if isinstance(part, Assembly) else 0.0
+        if cable.kind is not part.kind:
+            message, fix = f"{cable.id} is labelled {cable.kind}, but its part, {part.id}, is {part.kind}.", REPLAN
+        elif part.kind is Kind.DAC and (watts > _PASSIVE_WATTS or exceeds(cable.length_m, _PASSIVE_M)):
+            facts = f"{metres(cable.length_m)} long and draws {number(watts)} W a plug"
+            message = f"{cable.id} is labelled dac, but it is {facts}, which no passive copper cable is."
+            fix = f"Correct the `kind` of {part.id} in its catalog."
+        else:
+            continue
+        causes.add("compatibility", part.id, [cable.id, *plan.links_on[cable.id]], message, fix)
+    yield from causes
 
 
 def lengths(plan: Plan) -> Iterator[Finding]:
-    """Each cable is measured again, from its ports and its routes."""
+    """Each cable has a way, and is long enough for it."""
     errors, warnings = Causes(plan, "cable"), Causes(plan, "cable", Severity.WARNING)
     bays = Bays(plan.racks)
-    sites = Sites(plan.racks, plan.devices, plan.catalog.models)
     for cable in plan.cables:
-        part, legs = plan.catalog.cables[cable.part], legs_of(cable.ends, sites)
-        way = plan.ways_of(cable)
-        if lost := [(a, b) for a, b in legs if not way(a, b) and not bays.between(a.rack, b.rack)]:
-            racks = f"{lost[0][0].rack.name} and {lost[0][1].rack.name}"
+        part, needed = plan.catalog.cables[cable.part], cable.needed_m
+        legs = legs_of(cable.ends, lambda device, _: plan.rack[plan.device[device].rack])
+        if lost := [(a, b) for a, b in legs if not plan.route_of(cable, a.name, b.name) and not bays.between(a, b)]:
+            racks = f"{lost[0][0].name} and {lost[0][1].name}"
             message = f"{cable.id} has no route between {racks}, and they are not bayed neighbours."
             errors.add("no-route", None, [cable.id, *plan.links_on[cable.id]], message, "Plan the design again.")
             continue
-        needed = measure(part, legs, way, plan.rules, cable.measured_m).needed_m
         spare = cable.length_m - needed
         if exceeds(needed, cable.length_m):
             enough = part.length_for(needed)

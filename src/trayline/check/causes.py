@@ -8,6 +8,8 @@ from trayline.model.findings import Finding, Severity
 from trayline.model.plan import Plan
 from trayline.words import count
 
+REPLAN = "Undo the edit, or plan the design again."
+
 
 @dataclass
 class _Cause:

@@ -1,11 +1,11 @@
-"""Each fabric has the bandwidth that was asked for, evenly spread, and can grow as it was told to."""
+"""Each fabric has the bandwidth that was asked for, evenly spread."""
 
 from collections.abc import Iterator
 
 from trayline.measure.bandwidth import capacities
 from trayline.model.findings import Finding, Severity
 from trayline.model.plan import Plan
-from trayline.words import listing, number
+from trayline.words import number
 
 
 def bandwidth(plan: Plan) -> Iterator[Finding]:
@@ -28,15 +28,3 @@ def bandwidth(plan: Plan) -> Iterator[Finding]:
             subjects = tuple(name for name, ratio in fabric.ratios.items() if ratio == max(fabric.ratios.values()))
             fix = "Restore the uplinks, or move the extra downlinks from `links` to `attach`."
             yield Finding("bisection", Severity.WARNING, subjects, message, fix)
-
-
-def growth(plan: Plan) -> Iterator[Finding]:
-    if homeless := plan.growth.homeless:
-        message = (
-            f"The hall has no room for all that `size_for` adds. Ports and names are kept for {listing(homeless, 4)}, "
-            "but no rack units, so adding them may move switches and cables."
-        )
-        yield Finding("growth", Severity.WARNING, homeless, message, "Add the future racks to the floorplan.")
-    for fault in plan.growth.faults:
-        message = f"At its full size the plan would break `{fault.rule}`: {fault.message}"
-        yield Finding("growth", Severity.WARNING, fault.subjects, message, fault.fix)

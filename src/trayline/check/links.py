@@ -1,10 +1,8 @@
 """Every link that has cables works: they lead to the right port, with the right polarity, within reach and budget."""
 
 from collections.abc import Hashable, Iterator
-from contextlib import suppress
-from dataclasses import replace
 
-from trayline.check.causes import Causes
+from trayline.check.causes import REPLAN, Causes
 from trayline.check.ports import clashes
 from trayline.measure.optics.budget import judge
 from trayline.measure.optics.channels import Broken, Channel, Patching
@@ -15,8 +13,6 @@ from trayline.model.findings import Finding
 from trayline.model.geometry import exceeds
 from trayline.model.plan import Cable, Link, Plan
 from trayline.words import metres, number
-
-_REPLAN = "Undo the edit, or plan the design again."
 
 
 def links_work(plan: Plan) -> Iterator[Finding]:
@@ -36,13 +32,12 @@ def links_work(plan: Plan) -> Iterator[Finding]:
             if {hop.cable.id for channel in channels for hop in channel.hops} != set(link.cables):
                 raise Broken("the cables between its ports are not the ones that it lists")
         except Broken as broken:
-            causes.add(broken.rule, str(broken), [link.id], f"{_name(link)} is not connected: {broken}.", _REPLAN)
+            causes.add(broken.rule, str(broken), [link.id], f"{link} is not connected: {broken}.", REPLAN)
             continue
         for channel in channels:
-            recipe = channel.recipe
-            if (sort := (recipe, *[hop.cable.length_m for hop in channel.hops])) in sound:
+            if (sort := channel.parts_and_lengths) in sound:
                 continue
-            if recipe not in traced:
+            if (recipe := channel.recipe) not in traced:
                 light = channel.a.optic, channel.path, channel.b.optic, channel.lit
                 traced[recipe] = faults(*light), cure(*light)
             if not (found := list(_channel(plan, link, channel, *traced[recipe]))):
@@ -50,30 +45,6 @@ def links_work(plan: Plan) -> Iterator[Finding]:
             for rule, cause, message, fix, by in found:
                 causes.add(rule, cause, [link.id], message, fix, by)
     yield from causes
-
-
-def measured(plan: Plan) -> tuple[Link, ...]:
-    """The links, with the medium and figures that their parts give. One that cannot be followed is left as it is."""
-    patching, links = Patching(plan), []
-    for link in plan.links:
-        first = plan.cable[link.cables[0]] if link.cables else None
-        if first is None:
-            link = replace(link, media=None, length_m=None, reach_m=None, loss_db=None, budget_db=None)
-        elif isinstance(part := plan.catalog.cables[first.part], Assembly):
-            link = replace(link, media=part.media, length_m=first.length_m, reach_m=part.reach_m)
-        else:
-            with suppress(Broken):
-                channels = patching.channels(link)
-                budgets = [judge(each.glass, each.a.optic, each.b.optic) for each in channels]
-                worst = max(budgets, key=lambda budget: budget.length_m)
-                link = replace(link, media=channels[0].a.media, length_m=worst.length_m, reach_m=worst.reach_m)
-                link = replace(link, loss_db=worst.loss_db, budget_db=worst.budget_db)
-        links.append(link)
-    return tuple(links)
-
-
-def _name(link: Link) -> str:
-    return f"{link.id} ({link.a} to {link.b})"
 
 
 def _assembly(link: Link, cable: Cable, part: Assembly, causes: Causes) -> None:
@@ -87,7 +58,7 @@ def _assembly(link: Link, cable: Cable, part: Assembly, causes: Causes) -> None:
     if near.shares != far.shares * part.legs or near.share != (tail.leg - 1) * far.shares + far.share:
         raise Broken(f"{part.id} joins other lanes")
     if exceeds(cable.length_m, part.reach_m):
-        message = f"{_name(link)} has {metres(cable.length_m)} of {part.id}, which reaches {metres(part.reach_m)}."
+        message = f"{link} has {metres(cable.length_m)} of {part.id}, which reaches {metres(part.reach_m)}."
         causes.add("reach", part.id, [link.id], message, "Use a medium that reaches.", cable.length_m - part.reach_m)
 
 
@@ -96,12 +67,12 @@ def _channel(
 ) -> Iterator[tuple[str, Hashable, str, str, float]]:
     """Each fault as its rule, cause, message, fix and size."""
     if (ours := channel.a.signal(channel.lit[0])) != (theirs := channel.b.signal(channel.lit[1])):
-        message = f"{_name(link)} has {ours} at one end and {theirs} at the other."
+        message = f"{link} has {ours} at one end and {theirs} at the other."
         fix = "Use modules of one medium, lane count and lane rate."
         yield "compatibility", (channel.a.id, channel.b.id), message, fix, 0
         return
     for fault in found:
-        message = f"{_name(link)}{_place(channel, fault)}: {fault.message}."
+        message = f"{link}{_place(channel, fault)}: {fault.message}."
         cause = fault.message if fault.at is not None else tuple(change.words for change in changes)
         yield fault.rule, cause, message, advice(changes, channel.names), 0
     if any(fault.rule == "fiber" for fault in found):
@@ -110,14 +81,14 @@ def _channel(
     if budget.too_long:
         over = budget.length_m - budget.reach_m
         message = (
-            f"{_name(link)} is {metres(budget.length_m)} of fibre as ordered, {metres(over)} past the "
+            f"{link} is {metres(budget.length_m)} of fibre as ordered, {metres(over)} past the "
             f"{metres(budget.reach_m)} that its modules reach on {budget.grade}."
         )
         yield "reach", budget.reach_m, message, "Shorten it, or use modules that reach farther.", over
     elif budget.too_lossy(margin):
         over = budget.loss_db + margin - budget.budget_db
         message = (
-            f"{_name(link)} loses {number(budget.loss_db)} dB, which with a margin of {number(margin)} dB is "
+            f"{link} loses {number(budget.loss_db)} dB, which with a margin of {number(margin)} dB is "
             f"{number(over)} dB over its budget of {number(budget.budget_db)} dB."
         )
         yield "loss", budget.budget_db, message, "Use low-loss connectors, or fewer panels.", over

@@ -3,10 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from trayline.check.causes import Causes
+from trayline.check.causes import REPLAN, Causes
 from trayline.model.catalog import Assembly, Form
 from trayline.model.findings import Finding, Severity
-from trayline.model.netlist import Terminal
+from trayline.model.intent import Terminal
 from trayline.model.plan import Link, Plan
 from trayline.model.standards import Protocol
 from trayline.words import listing
@@ -69,7 +69,7 @@ def ports_exist(plan: Plan) -> Iterator[Finding]:
             port = known[plan.device[end.device].model].get((end.port, end.cage, end.share, end.shares))
             if port is None:
                 message = f"{link.id} names {end}, which is not share {end.share} of {end.shares} of cage {end.cage}."
-                causes.add("port-conflict", None, [link.id], message, "Undo the edit, or plan the design again.")
+                causes.add("port-conflict", None, [link.id], message, REPLAN)
             elif port.disables and (lost := users.get((end.device, port.disables))):
                 message = (
                     f"{link.id} splits cage {end.cage} of {end.device} {end.shares} ways, which disables cage "

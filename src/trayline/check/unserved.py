@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from typing import TYPE_CHECKING
 
-from trayline.check.causes import Causes
+from trayline.check.causes import REPLAN, Causes
 from trayline.check.ports import clashes
 from trayline.measure.bays import Bays
 from trayline.model.findings import Finding
@@ -66,7 +66,7 @@ def _explain(plan: Plan, link: Link, gaps: "Callable[[str, str, Cargo], list[Gap
         fix = allow + "Add a part that fits under `catalog:` (or to `parts.only`, if that is set), or use other ports."
         message = f"No part serves {name}{shared}. {reasons[0].upper()}{reasons[1:]}."
         if any(each.outcome is Outcome.CHOSEN for each in choice.verdicts):
-            message, fix = f"{name} has lost its cables.", "Undo the edit, or plan the design again."
+            message, fix = f"{name} has lost its cables.", REPLAN
         causes.add("compatibility", reasons, [link.id], message, fix)
 
 

@@ -47,3 +47,8 @@ def waived(plan: Plan, findings: Sequence[Finding]) -> list[Finding]:
             fix = "Remove it" + (f", or {suggest(waiver.rule, rules)}" if rules and not of_rule else ".")
             result.append(Finding("waiver", Severity.WARNING, names or (waiver.rule,), message, fix))
     return result
+
+
+def errors_among(plan: Plan, findings: Sequence[Finding]) -> list[Finding]:
+    """Those that are still errors after the plan's waivers."""
+    return [finding for finding in waived(plan, findings) if finding.severity is Severity.ERROR]

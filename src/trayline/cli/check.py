@@ -19,13 +19,13 @@ def add(commands: Commands) -> None:
 
 
 def _check(args: argparse.Namespace) -> int:
-    from trayline.check import rechecked
+    from trayline.check import checked
     from trayline.read.plan import is_plan, read_plan
 
     with progress() as starting:
         starting("read")
         if is_plan(args.file):
-            plan = rechecked(read_plan(args.file))
+            plan = checked(read_plan(args.file))
         else:
             from trayline.pipeline import plan as planned
 
@@ -39,8 +39,8 @@ def _check(args: argparse.Namespace) -> int:
 
 def _explain(args: argparse.Namespace) -> int:
     from trayline.analysis.explain import explain
-    from trayline.check import rechecked
+    from trayline.check import checked
     from trayline.read.plan import read_plan
 
-    print(explain(rechecked(read_plan(args.plan)), args.id, str(args.plan)))
+    print(explain(checked(read_plan(args.plan)), args.id, str(args.plan)))
     return CLEAN

@@ -75,10 +75,10 @@ def _print(args: argparse.Namespace) -> int:
         starting("read")
         from dataclasses import replace
 
-        from trayline.check import rechecked
+        from trayline.check import checked
         from trayline.read.plan import read_plan
 
-        plan = rechecked(read_plan(args.plan))
+        plan = checked(read_plan(args.plan))
         if args.output.resolve() == args.plan.resolve().parent and (args.racks or args.first or args.only != KINDS):
             fix = "name another folder with -o"
             raise InputError(Problem(Where(str(args.output)), "a part of the package would replace all of it", fix))

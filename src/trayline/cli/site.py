@@ -29,11 +29,11 @@ def add(commands: Commands) -> None:
 
 
 def _diff(args: argparse.Namespace) -> int:
-    from trayline.measure.bill import tally
+    from trayline.measure.remeasure import remeasured
     from trayline.read.plan import read_plan
     from trayline.revision.change import change, difference
 
-    old, new = tally(read_plan(args.old)), tally(read_plan(args.new))
+    old, new = remeasured(read_plan(args.old)), remeasured(read_plan(args.new))
     found, tasks = difference(old, new), change(old, new).tasks
     if args.json:
         print_json(asdict(found) | {"tasks": tasks})

@@ -4,17 +4,20 @@ A cable leaves its port sideways to the nearer vertical manager, which stands at
 either runs square to the far port's manager (in one rack, or through bayed ones) or goes by a tray.
 """
 
+import math
 from collections.abc import Callable, Iterable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from trayline.model.catalog import CablePart, Model
 from trayline.model.design import Rules
 from trayline.model.floorplan import FIRST_UNIT_M, UNIT_M, Cargo, Face, Rack
 from trayline.model.geometry import Point, Point3, mm
-from trayline.model.plan import End, Placed, Route
+from trayline.model.plan import Cable, End, Placed, Plan, Route
 from trayline.model.standards import Kind
 
 Terms = dict[str, float]
+_At = TypeVar("_At")
+_Number = TypeVar("_Number", float, Any)
 
 TERMS = {
     "a_across": "port across to the side manager",
@@ -62,16 +65,26 @@ class Measure(NamedTuple):
     terms: Terms
 
 
+def unit_height(unit: _Number) -> _Number:
+    """Of the bottom of a rack unit, above the floor. It takes an array as well as a number."""
+    height: _Number = FIRST_UNIT_M + (unit - 1) * UNIT_M
+    return height
+
+
+def manager_side(face: Face, offset: float) -> int:
+    """The nearer manager to a port that is `offset` to the right of someone who looks at that face."""
+    return (1 if face is Face.FRONT else -1) * (1 if offset >= 0 else -1)
+
+
 def site_at(rack: Rack, face: Face, offset: float, z: float) -> Site:
     """`offset` is to the right of someone who looks at that face."""
-    seen_from_front = 1 if face is Face.FRONT else -1
-    side = seen_from_front if offset >= 0 else -seen_from_front
-    return Site(rack, face, seen_from_front * offset, z, side, rack.managers[face, side])
+    side = manager_side(face, offset)
+    return Site(rack, face, side * abs(offset), z, side, rack.managers[face, side])
 
 
 def locate(rack: Rack, device: Placed, model: Model, cage: str) -> Site:
     spot = model.cage[cage]
-    return site_at(rack, device.face(spot.face), spot.offset, FIRST_UNIT_M + (device.u - 1) * UNIT_M + spot.height)
+    return site_at(rack, device.face(spot.face), spot.offset, unit_height(device.u) + spot.height)
 
 
 class Sites:
@@ -101,7 +114,7 @@ class Sites:
         return site
 
 
-def legs_of(ends: Sequence[End], sites: Sites) -> list[tuple[Site, Site]]:
+def legs_of(ends: Sequence[End], sites: Callable[[str, str], _At]) -> list[tuple[_At, _At]]:
     """The two sites of each leg of a cable. Every leg of a splitter starts at its one head."""
     if len(ends) == 2 and ends[0].side == "a":
         return [(sites(ends[0].device, ends[0].cage), sites(ends[1].device, ends[1].cage))]
@@ -135,6 +148,16 @@ def allow(terms: Terms, cargo: Cargo, rules: Rules) -> Measure:
     return Measure(route_m, mm(route_m + slack + loops), {**terms, "slack": slack, "loops": loops})
 
 
+def needed_for(laid_m: float, cargo: Cargo, rules: Rules) -> float:
+    """What a cable needs for a length as laid."""
+    return allow({"laid": laid_m}, cargo, rules).needed_m
+
+
+def longest_laid(length_m: float, cargo: Cargo, rules: Rules) -> float:
+    """The longest run that a cable of this length serves: the inverse of `needed_for`."""
+    return math.floor((length_m - 2 * rules.loop(cargo)) / (1 + rules.slack) * 1000) / 1000
+
+
 def measure(
     part: CablePart,
     legs: Sequence[tuple[Site, Site]],
@@ -158,6 +181,15 @@ def measure(
         together = min(map(abs, climbs)) if min(climbs) > 0 or max(climbs) < 0 else 0.0
         terms = {**terms, "breakout": mm(max(0.0, part.breakout_m - legs[0][0].across - together))}
     return allow(terms, part.kind.cargo, rules)
+
+
+def measure_stored(plan: Plan, cable: Cable, sites: Sites) -> Measure:
+    """A plan's cable, from its ports and its routes. The figures that it stores are not used."""
+
+    def route(a: Site, b: Site) -> Route | None:
+        return plan.route_of(cable, a.rack.name, b.rack.name)
+
+    return measure(plan.catalog.cables[cable.part], legs_of(cable.ends, sites), route, plan.rules, cable.measured_m)
 
 
 def drop_length(rack: Rack, face: Face, point: Point3) -> float:

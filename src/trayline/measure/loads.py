@@ -1,12 +1,22 @@
-"""What a plan puts on its racks and trays."""
+"""What a plan puts on its racks."""
 
 from collections import Counter, defaultdict
 
 from trayline.measure.bays import Bays
-from trayline.model.catalog import Assembly
+from trayline.model.catalog import Assembly, CablePart, Model, Plate
 from trayline.model.figures import RackLoad
 from trayline.model.floorplan import CORD_MM
 from trayline.model.plan import Plan
+
+
+def cords_of(part: CablePart) -> float:
+    """The room that a cable takes in a rack's managers, as so many 3 mm cords."""
+    return (part.diameter_mm / CORD_MM) ** 2
+
+
+def panel_units(ports: float, panel: Model, plate: Plate | None = None) -> float:
+    """The rack units that so many ports of a panel take: with this plate in each slot, or else the densest."""
+    return ports / (panel.slots * plate.ports if plate else len(panel.cages)) * panel.height_u
 
 
 def rack_loads(plan: Plan) -> dict[str, RackLoad]:
@@ -28,7 +38,7 @@ def rack_loads(plan: Plan) -> dict[str, RackLoad]:
                 plugs[rack] += many * (part.head_watts if side == "a" else part.leg_watts)
         racks = {rack for rack, _ in ends}
         for rack in racks.union(bay.name for far in racks for bay in bays.between(first, plan.rack[far])):
-            cords[rack] += many * (part.diameter_mm / CORD_MM) ** 2
+            cords[rack] += many * cords_of(part)
     return {
         name: RackLoad(
             *(round(each, 3) for each in (watts[name] + plugs[name], plugs[name], weight[name], cords[name]))

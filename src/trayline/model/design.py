@@ -101,8 +101,17 @@ class RequestedLink:
 
 
 @dataclass(frozen=True)
+class Position:
+    """Where the design lets a device stand."""
+
+    racks: tuple[str, ...] = ()
+    """None means any."""
+    u: int | None = None
+
+
+@dataclass(frozen=True)
 class Device:
-    """A device before it has a place. `rack` and `u` are pins."""
+    """A device before it has a place. `rack` and `u`, where given, fix its position."""
 
     name: str
     model: str
@@ -176,7 +185,7 @@ class Fabric:
 
 @dataclass(frozen=True)
 class DeviceEntry:
-    """An entry of `devices`: a device of its own, or pins for a generated one."""
+    """An entry of `devices`: a device of its own, or a fixed position for a generated one."""
 
     name: str
     model: str | None

@@ -3,20 +3,7 @@
 from dataclasses import dataclass
 
 from trayline.model.design import Device, RequestedLink, ServerGroup
-
-
-@dataclass(frozen=True)
-class Terminal:
-    """One end of a link: share number `share` of a cage that is split `shares` ways."""
-
-    device: str
-    port: str
-    cage: str
-    share: int
-    shares: int
-
-    def __str__(self) -> str:
-        return f"{self.device}:{self.port}"
+from trayline.model.intent import Intent, Terminal
 
 
 @dataclass(frozen=True)
@@ -35,8 +22,8 @@ class Net:
 
 
 @dataclass(frozen=True)
-class Asked:
-    """What a generated fabric must come up to."""
+class FabricSize:
+    """How a generated fabric was sized."""
 
     fabric: str
     oversubscription: float
@@ -50,7 +37,8 @@ class Netlist:
     others: tuple[Device, ...]
     """Switches, and every other device that is in no server group."""
     nets: tuple[Net, ...]
-    fabrics: tuple[Asked, ...] = ()
+    fabrics: tuple[FabricSize, ...]
+    asked: Intent
 
     @property
     def devices(self) -> tuple[Device, ...]:

@@ -1,12 +1,11 @@
 """The finished plan: one frozen value, of which plan.json is the form on disk."""
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
 from itertools import pairwise
-from typing import Any, Literal
+from typing import Literal
 
 from trayline.model.catalog import Catalog
 from trayline.model.design import Issue, Role, Rules, Spares, Waiver
@@ -14,11 +13,12 @@ from trayline.model.figures import BomLine, Change, Headroom, RackLoad, Totals
 from trayline.model.findings import Finding, Severity
 from trayline.model.floorplan import Area, Assumption, Cargo, Face, Origin, Rack, Stroke, Tray
 from trayline.model.geometry import Point3
-from trayline.model.netlist import Asked, Terminal
+from trayline.model.intent import Intent, Terminal
+from trayline.model.netlist import FabricSize
 from trayline.model.output import Drawing, Labels
 from trayline.model.standards import Kind, Media, Protocol
 
-FORMAT = 1
+FORMAT = 2
 Side = Literal["a", "b"]
 JOINED = " + "
 
@@ -189,11 +189,26 @@ class Link:
     media: Media | None
     cables: tuple[str, ...]
     length_m: float | None
+    """This and the next three are None if its cables do not lead from one end to the other."""
     reach_m: float | None
     loss_db: float | None
     budget_db: float | None
     choice: str
     source: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.id} ({self.a} to {self.b})"
+
+
+@dataclass(frozen=True)
+class FutureCabling:
+    """What the plan gains at its full size. A splitter with legs still to be plugged in is here too, with them all."""
+
+    modules: tuple[Fitted, ...] = ()
+    plates: tuple[Slotted, ...] = ()
+    routes: tuple[Route, ...] = ()
+    cables: tuple[Cable, ...] = ()
+    links: tuple[Link, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -206,7 +221,8 @@ class Growth:
     homeless: tuple[str, ...] = ()
     """Future devices that have ports and names, but no room in this hall."""
     faults: tuple[Finding, ...] = ()
-    """The errors that the plan would have at its full size, and does not have yet."""
+    """The errors that the plan would have at its full size, and does not have yet. The check works them out."""
+    cabling: FutureCabling = field(default_factory=FutureCabling)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -233,7 +249,9 @@ class Plan:
     cables: tuple[Cable, ...]
     links: tuple[Link, ...]
     choices: tuple[Choice, ...]
-    fabrics: tuple[Asked, ...] = ()
+    fabrics: tuple[FabricSize, ...] = ()
+    asked: Intent | None = None
+    """None if the plan was made in format 1."""
     growth: Growth = field(default_factory=Growth)
     estimated: bool = False
     """The floorplan was invented, so every length is an estimate."""
@@ -292,13 +310,13 @@ class Plan:
                 found[cable].append(link.id)
         return found
 
+    @cached_property
+    def link(self) -> dict[str, Link]:
+        return {link.id: link for link in self.links}
+
     @property
     def errors(self) -> int:
         return sum(finding.severity is Severity.ERROR for finding in self.findings)
-
-    def ways_of(self, cable: Cable) -> Callable[[Any, Any], Route | None]:
-        """For `lengths.measure`: the route between the racks of two sites."""
-        return lambda a, b: self.route_of(cable, a.rack.name, b.rack.name)
 
     def route_of(self, cable: Cable, rack: str, far_rack: str) -> Route | None:
         """The one of a cable's routes that joins two racks."""

@@ -10,7 +10,7 @@ TRUNK_CORDS = 1.2
 
 
 class Rate(NamedTuple):
-    """For a bond whose longest link, as laid, is at most `laid_m`. All but the price are for each of its links."""
+    """For a group whose longest link, as laid, is at most `laid_m`. All but the price are for each of its links."""
 
     laid_m: float
     price: float | None
@@ -34,7 +34,7 @@ class PricedLinks(NamedTuple):
     """Links that share cages, and so a cable or modules, priced by the longest; or one link alone."""
 
     nets: tuple[Net, ...]
-    tariff: PriceByLength
+    prices: PriceByLength
 
 
 LinkPrices = list[PricedLinks]

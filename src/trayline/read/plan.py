@@ -3,9 +3,11 @@
 import json
 from collections.abc import Collection, Iterator
 from pathlib import Path
+from typing import Any
 
 from pydantic import ConfigDict, TypeAdapter, ValidationError
 
+from trayline.measure.growth import at_full_size
 from trayline.model.catalog import Assembly, Fiber
 from trayline.model.errors import InputError, Problem, Where, stop_on
 from trayline.model.plan import FORMAT, Plan
@@ -13,6 +15,15 @@ from trayline.read.yaml import read_text
 
 _MOST_PROBLEMS = 20
 _RESTORE = "undo the edit, or plan the design again"
+
+
+def _from_format_1(data: dict[str, Any]) -> dict[str, Any]:
+    """Format 2 adds `asked` and `growth.cabling`. Neither can be told from an older plan."""
+    return data | {"asked": None}
+
+
+_MIGRATIONS = {1: _from_format_1}
+"""By the format that each one turns into the next."""
 
 
 def is_plan(path: Path) -> bool:
@@ -32,14 +43,19 @@ def read_plan(path: Path) -> Plan:
         raise refuse("this JSON is nested too deep, or holds a huge number", _RESTORE) from error
     if not isinstance(data, dict) or "format" not in data:
         raise refuse("this is not a plan: it has no `format`", "give the plan.json that `trayline plan` wrote")
-    if str(data["format"]).removesuffix(".0") != str(FORMAT):
-        raise refuse(f"the plan is of format {data['format']}, and this version reads {FORMAT}", "upgrade Trayline")
+    if (stored := str(data["format"]).removesuffix(".0")) not in map(str, range(1, FORMAT + 1)):
+        raise refuse(f"the plan is of format {stored}, and this version reads 1 to {FORMAT}", "upgrade Trayline")
+    for older in range(int(stored), FORMAT):
+        data = _MIGRATIONS[older](data) | {"format": older + 1}
     try:
         (plan,) = TypeAdapter(tuple[Plan], config=ConfigDict(allow_inf_nan=False)).validate_python([data])
     except ValidationError as error:
         faults = [(_key(detail["loc"][1:]), detail["msg"].lower()) for detail in error.errors()]
     else:
         faults = list(_dangling(plan)) or list(_malformed(plan))
+        if not faults and plan.growth.devices:
+            full = at_full_size(plan)
+            faults = [(f"growth.{key}", message) for key, message in list(_dangling(full)) or _malformed(full)]
     stop_on(Problem(Where(str(path), key=key), message, _RESTORE) for key, message in faults[:_MOST_PROBLEMS])
     return plan
 
@@ -63,8 +79,6 @@ def _dangling(plan: Plan) -> Iterator[tuple[str, str]]:
     for device in plan.devices:
         yield from known(f"devices.{device.name}", "rack", plan.rack, device.rack)
         yield from known(f"devices.{device.name}", "model", catalog.models, device.model)
-    for device in plan.growth.devices:
-        yield from known(f"growth.devices.{device.name}", "rack", plan.rack, device.rack)
     for module in plan.modules:
         yield from cage("modules", module.device, module.cage)
         yield from known(f"modules.{module.device}.{module.cage}", "module", catalog.modules, module.part)
@@ -94,7 +108,7 @@ def _malformed(plan: Plan) -> Iterator[tuple[str, str]]:
         ("modules", plan.modules, plan.module),
         ("routes", plan.routes, plan.route),
         ("cables", plan.cables, plan.cable),
-        ("links", plan.links, {link.id for link in plan.links}),
+        ("links", plan.links, plan.link),
         ("trays", plan.trays, {tray.name for tray in plan.trays}),
     ):
         if len(records) != len(index):

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from trayline.measure.bill import is_pulled
 from trayline.model.figures import BomLine, Change, Task
 from trayline.model.plan import Cable, Placed, Plan
 
@@ -27,7 +28,7 @@ def difference(old: Plan, new: Plan) -> Difference:
 
 
 def change(old: Plan, new: Plan) -> Change:
-    """Both must have been tallied."""
+    """Both must have been remeasured."""
     opened = tuple(name for name, devices in new.devices_in.items() if devices and not old.devices_in.get(name))
     tasks = sorted(
         (*_equipment(old, new), *_cables(old, new)), key=lambda task: ("remove", "move", "pull").index(task.action)
@@ -121,7 +122,7 @@ def _bill(old: Plan, new: Plan) -> Iterator[BomLine]:
         if after and not (before and (before.part, before.length_m) == (after.part, after.length_m)):
             more[after.part, after.length_m] += 1
             stocked[after.part, after.length_m] += after.stocked
-        if after and (after.routes or len({new.device[end.device].rack for end in after.ends}) > 1):
+        if after and is_pulled(new, after):
             more["labour", None] += 1
     for key, line in lines.items():
         if more[key]:
@@ -132,3 +133,8 @@ def _bill(old: Plan, new: Plan) -> Iterator[BomLine]:
         if left_over[key]:
             words = f"Left over: {line.description}"
             yield replace(line, description=words, qty=-left_over[key], spares=0, surplus=0, in_stock=0, fabric="")
+
+
+def retired_ids(old: Plan, new: Plan) -> tuple[str, ...]:
+    """Those of cables and links that were once issued, and are not in the new plan."""
+    return (*old.retired, *(name for name in (*old.cable, *old.link) if name not in new.cable and name not in new.link))

@@ -6,50 +6,20 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import count
 
-from trayline.model.catalog import Catalog, Model
-from trayline.model.design import Device
-from trayline.model.floorplan import Floorplan, Use
-from trayline.model.netlist import Net, Netlist, Terminal
+from trayline.model.catalog import Model
+from trayline.model.design import Design
+from trayline.model.intent import Terminal
+from trayline.model.netlist import Net, Netlist
 from trayline.model.plan import Link, Plan
+from trayline.revision.positions import with_old_positions
 
 _Cage = tuple[str, str]
 
 
-def as_issued(netlist: Netlist, old: Plan, floorplan: Floorplan, catalog: Catalog) -> Netlist:
-    switches = {each.name: catalog.models[each.model] for each in netlist.others if each.fabric}
-    nets = _on_old_ports(netlist.nets, old, switches)
-    pins = _pins(netlist.devices, old, floorplan, catalog)
-
-    def pinned(devices: tuple[Device, ...]) -> tuple[Device, ...]:
-        return tuple(pins.get(device.name, device) for device in devices)
-
-    groups = tuple(replace(group, servers=pinned(group.servers)) for group in netlist.groups)
-    return replace(netlist, groups=groups, others=pinned(netlist.others), nets=tuple(_with_old_ids(nets, old)))
-
-
-def _pins(devices: tuple[Device, ...], old: Plan, floorplan: Floorplan, catalog: Catalog) -> dict[str, Device]:
-    """A device stays unless the design pins it elsewhere, or gives its units to something else."""
-    racks, before = (
-        {rack.name: rack for rack in floorplan.racks},
-        {e.name: e for e in (*old.growth.devices, *old.devices)},
-    )
-    taken = {
-        (e.rack, e.u + n): e.name for e in devices if e.rack and e.u for n in range(catalog.models[e.model].height_u)
-    }
-    found = {}
-    for device in devices:
-        was = before.get(device.name)
-        if was is None or was.height_u != catalog.models[device.model].height_u or was.rack not in racks:
-            continue
-        rack = racks[was.rack]
-        open_to_it = rack.use is not Use.BLOCKED and not (rack.use is Use.NETWORK and device.role == "server")
-        free = all(
-            u <= rack.height_u and u not in rack.reserved_u and taken.get((was.rack, u), was.name) == was.name
-            for u in was.units
-        )
-        if open_to_it and free and device.rack in (None, was.rack) and device.u in (None, was.u):
-            found[device.name] = replace(device, rack=was.rack, u=was.u)
-    return found
+def as_issued(netlist: Netlist, old: Plan, design: Design) -> Netlist:
+    switches = {each.name: design.catalog.models[each.model] for each in netlist.others if each.fabric}
+    nets = _with_old_ids(_on_old_ports(netlist.nets, old, switches), old)
+    return replace(with_old_positions(netlist, old, design), nets=tuple(nets))
 
 
 def _on_old_ports(nets: tuple[Net, ...], old: Plan, switches: dict[str, Model]) -> list[Net]:

@@ -7,6 +7,8 @@ from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from trayline.measure.constraints import Limit
+from trayline.measure.shortfalls import overfull_racks
 from trayline.model.design import Design, Device, Role, Strategy
 from trayline.model.errors import InputError
 from trayline.model.floorplan import Rack
@@ -47,7 +49,7 @@ def fitted(files: dict[str, bytes], first: Sketch, sketches: Callable[[Design], 
                 refusal: InputError | None = error.relative_to(folder)
                 continue
             refusal = None
-            if not any(finding.rule in ("rack-space", "rack-cables") for finding in made.findings):
+            if not any(each.limit in (Limit.SPACE, Limit.CABLE_SPACE) for each in overfull_racks(made)):
                 break
     if refusal:
         raise refusal

@@ -13,11 +13,11 @@ def files(job: Job) -> dict[str, bytes]:
 
 
 def _spread(value: Any, depth: int = 0, key: str = "") -> bytes:
-    """The plan and its catalog are opened out; each of their lists and tables gets a line for every entry."""
+    """The plan and its larger parts are opened out; each of their lists and tables gets a line for every entry."""
     indent = b"\n" + b" " * (depth + 1)
     if isinstance(value, tuple) and value:
         return b"[" + b",".join(indent + to_json(item) for item in value) + b"]"
-    if is_dataclass(value) and key in ("", "catalog"):
+    if is_dataclass(value) and key in ("", "catalog", "asked", "growth", "cabling"):
         entries = [(field.name, _spread(getattr(value, field.name), depth + 1, field.name)) for field in fields(value)]
     elif isinstance(value, dict):
         entries = [(name, to_json(item)) for name, item in value.items()]

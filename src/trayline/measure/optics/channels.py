@@ -78,6 +78,10 @@ class Channel(NamedTuple):
         return self.a.id, self.b.id, self.lit, *hops
 
     @property
+    def parts_and_lengths(self) -> tuple[object, ...]:
+        return self.recipe, *[hop.cable.length_m for hop in self.hops]
+
+    @property
     def names(self) -> list[str]:
         """Of the parts of its path."""
         names = []

@@ -4,9 +4,11 @@ from dataclasses import replace
 
 from trayline.model.design import Design, Device, Role
 from trayline.model.errors import InputError, Problem, stop_on
+from trayline.model.intent import Intent, ListedLink
 from trayline.model.netlist import Net, Netlist
 from trayline.stages.fabric.attach import guests, unmatched
 from trayline.stages.fabric.clos import Clos, build
+from trayline.stages.fabric.intent import asked_devices
 from trayline.stages.fabric.listed import add_devices, listed_links
 
 _MOST_ROUNDS = 12
@@ -16,7 +18,7 @@ def wire(design: Design) -> Netlist:
     """Size and wire each fabric, then add the devices and links that the design lists."""
     servers = [server for group in design.groups for server in group.servers]
     built = _fabrics(design, servers)
-    pods = {server: (clos.asked.fabric, pod) for clos in built[::-1] for server, pod in clos.pods.items()}
+    pods = {server: (clos.asked.name, pod) for clos in built[::-1] for server, pod in clos.pods.items()}
     devices: dict[str, Device] = {}
     clashes: dict[object, Problem] = {}
     for device in [*servers, *(switch for clos in built for switch in clos.switches)]:
@@ -29,8 +31,15 @@ def wire(design: Design) -> Netlist:
 
     devices = add_devices(devices, design.devices)
     stop_on(problem for fabric in design.fabrics for problem in unmatched(fabric, list(devices)))
-    wires = [(each, "") for clos in built for each in clos.wires] + listed_links(design.links, devices, design.catalog)
+    listed = listed_links(design.links, devices, design.catalog)
+    wires = [(each, "") for clos in built for each in clos.wires] + listed
     future = {name for name, device in devices.items() if device.future}
+    asked = Intent(
+        devices=asked_devices(devices.values(), design.groups),
+        fabrics=tuple(clos.asked for clos in built),
+        links=tuple(ListedLink(a, b, request) for (_, a, b, request), _ in listed),
+        future=tuple(name for name in devices if name in future),
+    )
     nets = tuple(
         Net(f"L{number:05}", fabric, a, b, request, a.device in future or b.device in future, source)
         for number, ((fabric, a, b, request), source) in enumerate(wires, 1)
@@ -38,7 +47,7 @@ def wire(design: Design) -> Netlist:
     filled = tuple(
         replace(group, servers=tuple(devices.pop(server.name) for server in group.servers)) for group in design.groups
     )
-    return Netlist(filled, tuple(devices.values()), nets, tuple(clos.asked for clos in built))
+    return Netlist(filled, tuple(devices.values()), nets, tuple(clos.size for clos in built), asked)
 
 
 def _fabrics(design: Design, servers: list[Device]) -> list[Clos]:

@@ -8,11 +8,14 @@ import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 
 from trayline.model.catalog import Catalog, Port
 from trayline.model.design import Device, Fabric, RequestedLink, Role, Switches
-from trayline.model.netlist import Asked, Terminal
+from trayline.model.intent import AskedFabric, Terminal
+from trayline.model.netlist import FabricSize
 from trayline.stages.fabric.attach import Guest, seat
+from trayline.stages.fabric.intent import asked_fabric
 from trayline.stages.fabric.modes import mode
 from trayline.stages.fabric.ports import host_ports, in_cage_order, terminal
 from trayline.stages.fabric.sizing import Leaves, size_leaves
@@ -31,7 +34,8 @@ class Clos:
     """By server, from 1."""
     beside: dict[str, str]
     """By leaf, a server in the middle of its pod."""
-    asked: Asked
+    size: FabricSize
+    asked: AskedFabric
 
 
 def build(fabric: Fabric, groups: dict[str, tuple[Device, ...]], guests: Sequence[Guest], catalog: Catalog) -> Clos:
@@ -69,9 +73,10 @@ def build(fabric: Fabric, groups: dict[str, tuple[Device, ...]], guests: Sequenc
     for name, pod in pods.items():
         members.setdefault(pod + 1, []).append(name)
     beside = {leaf.name: members[leaf.pod][len(members[leaf.pod]) // 2] for leaf in tiers[0] if leaf.pod}
-    asked = Asked(fabric.name, float(fabric.oversubscription), _note(fabric, sized, len(used), len(tiers)))
+    size = FabricSize(fabric.name, float(fabric.oversubscription), _note(fabric, sized, len(used), len(tiers)))
+    asked = asked_fabric(fabric, servers, guests, sized, tiers, meshes)
     switches = [switch for tier in tiers for switch in tier]
-    return Clos(switches, wires, {name: pod + 1 for name, pod in pods.items()}, beside, asked)
+    return Clos(switches, wires, {name: pod + 1 for name, pod in pods.items()}, beside, size, asked)
 
 
 def _switch(fabric: Fabric, kind: Switches, role: Role, index: int) -> Device:
@@ -97,12 +102,13 @@ def _hosts(
     servers: list[tuple[Device, list[Port]]], sized: Leaves, used: list[int], catalog: Catalog
 ) -> Iterator[tuple[Device, Port, int, int]]:
     """Each NIC with its leaf and its place among that leaf's downlinks."""
-    on_rails: dict[int, list[list[Port]]] = {}
+
+    @cache
+    def on_rails(model: str, nics: tuple[Port, ...]) -> list[list[Port]]:
+        return [in_cage_order(catalog.models[model], list(nics[rail :: sized.rails])) for rail in range(sized.rails)]
+
     for (server, nics), pod in zip(servers, sized.pod_of, strict=True):
-        if id(nics) not in on_rails:
-            model = catalog.models[server.model]
-            on_rails[id(nics)] = [in_cage_order(model, nics[rail :: sized.rails]) for rail in range(sized.rails)]
-        for leaf, ports in enumerate(on_rails[id(nics)], pod * sized.rails):
+        for leaf, ports in enumerate(on_rails(server.model, tuple(nics)), pod * sized.rails):
             for port in ports:
                 yield server, port, leaf, used[leaf]
                 used[leaf] += 1

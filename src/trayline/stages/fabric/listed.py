@@ -8,7 +8,7 @@ from pathlib import Path
 from trayline.model.catalog import Catalog, Model, Port
 from trayline.model.design import Device, DeviceEntry, LinkEntry, RequestedLink, Role
 from trayline.model.errors import InputError, Problem, Where, stop_on
-from trayline.model.netlist import Terminal
+from trayline.model.intent import Terminal
 from trayline.model.standards import Protocol
 from trayline.stages.fabric.clos import Wire
 from trayline.stages.fabric.modes import joinable, mode

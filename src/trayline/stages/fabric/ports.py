@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from trayline.model.catalog import Model, Port
 from trayline.model.design import RequestedLink
 from trayline.model.errors import InputError, Problem, Where
-from trayline.model.netlist import Terminal
+from trayline.model.intent import Terminal
 from trayline.model.standards import Protocol
 from trayline.words import listing, port_key, suggest
 

@@ -1,27 +1,26 @@
 """Which rack and unit each device gets: by a fixed strategy, or by a search that starts from them."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache
 
+from trayline.measure.shortfalls import NoRoom
 from trayline.model.catalog import Catalog
 from trayline.model.design import Role, Strategy
 from trayline.model.errors import InputError
 from trayline.model.netlist import Netlist
 from trayline.model.plan import Placed
 from trayline.model.prices import LinkPrices
-from trayline.stages.place.board import RackSlots, Rules
 from trayline.stages.place.estimate import Estimate, Layout
-from trayline.stages.place.fixed import Fixed
+from trayline.stages.place.fixed import FixedStrategies
 from trayline.stages.place.floor import Floor
 from trayline.stages.place.needs import Allowance, needs
 from trayline.stages.place.schemes import VARIANTS, Elevation, Scheme
 from trayline.stages.place.search import search
+from trayline.stages.place.slots import RackSlots, SlotLimits
 
-__all__ = ["Allowance", "Floor", "Placement", "Placer"]
-
-_MOST_RETRIES = 3
+__all__ = ["Allowance", "Floor", "Placement", "movable", "place"]
 
 
 @dataclass(frozen=True)
@@ -30,98 +29,109 @@ class Placement:
     """AUTO if the search found it."""
     devices: tuple[Placed, ...]
     estimate: float
+    """Of the cost of its links."""
     allowance: Allowance
 
 
+def movable(netlist: Netlist) -> list[int]:
+    """The indices of the devices whose places there is a choice about."""
+    return [
+        at for at, each in enumerate(netlist.devices) if each.role is not Role.SERVER and not (each.rack and each.u)
+    ]
+
+
+def place(
+    netlist: Netlist,
+    floor: Floor,
+    catalog: Catalog,
+    prices: LinkPrices,
+    strategies: Sequence[Strategy],
+    allowance: Allowance,
+) -> list[Placement | NoRoom]:
+    """One result for each strategy."""
+    layouts, found = _Layouts(netlist, floor, catalog, prices, allowance), list[Placement | NoRoom]()
+    for strategy in strategies:
+        try:
+            best = layouts.searched() if strategy is Strategy.AUTO else layouts.fixed(strategy)
+        except InputError as error:
+            found.append(NoRoom(error))
+            continue
+        devices = []
+        for device, rack, unit in zip(netlist.devices, best.layout.rack, best.layout.unit.tolist(), strict=True):
+            height = catalog.models[device.model].height_u
+            devices.append(
+                Placed(device.name, device.model, device.role, floor.racks[rack].name, unit, height, device.fabric)
+            )
+        found.append(Placement(strategy, tuple(devices), best.cost, best.allowance))
+    return found
+
+
 @dataclass(frozen=True)
-class _Tried:
+class _Estimated:
     scheme: Scheme
     layout: Layout
     allowance: Allowance
     overfull: bool = False
+    """Its cables would not fit some rack's managers."""
     cost: float = 0.0
 
 
-class Placer:
-    def __init__(self, netlist: Netlist, floor: Floor, catalog: Catalog, tariffs: Callable[[], LinkPrices]) -> None:
-        self._devices, self._floor, self._catalog, self._tariffs = netlist.devices, floor, catalog, tariffs
-        self._fixed, self._needs = Fixed(netlist, floor), needs(netlist, catalog)
-        self._movable = [
-            at for at, each in enumerate(self._devices) if each.role is not Role.SERVER and not (each.rack and each.u)
-        ]
-        self._tried: dict[tuple[Scheme, Allowance], _Tried] = {}
-        self._rules: dict[tuple[Allowance, float], Rules] = {}
+class _Layouts:
+    """The layouts of one call. The search starts from those of the fixed strategies, so each is made once."""
 
-    @property
-    def has_choice(self) -> bool:
-        return bool(self._movable)
+    def __init__(
+        self, netlist: Netlist, floor: Floor, catalog: Catalog, prices: LinkPrices, allowance: Allowance
+    ) -> None:
+        self._movable, self._allowance = movable(netlist), allowance
+        needs_with = needs(netlist, catalog)
+        self._strategies = FixedStrategies(netlist, floor, needs_with)
+        self._estimate = Estimate(floor, netlist.devices, catalog.models, prices)
+        own = needs_with(Allowance(panels=allowance.panels))
+        self._limits = SlotLimits(self._estimate, netlist.devices, catalog.models, own)
+        self.fixed = cache(self._fixed)
 
-    def fixed(self, strategy: Strategy, allowance: Allowance) -> Placement:
-        """The cheapest of a strategy's variants that fits."""
-        best = self._best(strategy, allowance)
-        return self._placement(strategy, best.layout, best.cost, best.allowance)
-
-    def searched(self, allowance: Allowance, share: float = 1.0) -> Placement:
+    def searched(self) -> _Estimated:
         """It starts from servers with no gaps and from the best fixed strategy, each in every elevation."""
-        found: dict[Strategy, _Tried] = {}
+        found: dict[Strategy, _Estimated] = {}
         for strategy in Strategy:
             with suppress(InputError):
-                found[strategy] = self._best(strategy, allowance)
+                found[strategy] = self.fixed(strategy)
         dense = [found.pop(Strategy.AUTO)] if Strategy.AUTO in found else []
         starts = dense + sorted(found.values(), key=lambda each: (each.overfull, each.cost))[:1]
-        seeds = [each.layout for each in starts or [self._best(Strategy.MIDDLE_OF_ROW, allowance)]]
+        seeds = [each.layout for each in starts or [self.fixed(Strategy.MIDDLE_OF_ROW)]]
         for start in starts:
             for elevation in (Elevation.SPLIT, Elevation.RAISED):
                 with suppress(InputError):
-                    scheme = replace(start.scheme, elevation=elevation)
-                    seeds.append(self._fixed.layout(scheme, self._needs(start.allowance)))
+                    seeds.append(self._strategies.layout(replace(start.scheme, elevation=elevation), start.allowance))
         distinct = {(seed.rack.tobytes(), seed.unit.tobytes()): seed for seed in seeds}
-        best = search(self._rules_for(allowance, share), list(distinct.values()), self._movable)
-        return self._placement(Strategy.AUTO, best, self._estimate.total(best), allowance)
+        best = search(
+            [RackSlots(self._limits, each, self._allowance.fill) for each in distinct.values()], self._movable
+        )
+        return _Estimated(Scheme(Strategy.AUTO), best, self._allowance, cost=self._estimate.total(best))
 
-    @cached_property
-    def _estimate(self) -> Estimate:
-        return Estimate(self._floor, self._devices, self._catalog.models, self._tariffs())
-
-    def _rules_for(self, allowance: Allowance, share: float = 1.0) -> Rules:
-        if (key := (Allowance(panels=allowance.panels), share)) not in self._rules:
-            self._rules[key] = Rules(self._estimate, self._devices, self._catalog.models, self._needs(key[0]), share)
-        return self._rules[key]
-
-    def _best(self, strategy: Strategy, allowance: Allowance) -> _Tried:
-        tried, refusals = [], []
-        for gap, hub in VARIANTS[strategy][: None if self.has_choice else 1]:
+    def _fixed(self, strategy: Strategy) -> _Estimated:
+        """The cheapest of a strategy's variants that fits."""
+        found, refusals = [], []
+        for gap, hub in VARIANTS[strategy][: None if self._movable else 1]:
             try:
-                tried.append(self._try(Scheme(strategy, gap, hub), allowance))
+                found.append(self._with_room_for_cables(Scheme(strategy, gap, hub)))
             except InputError as error:
                 refusals.append(error)
-        if not tried:
-            raise self._fixed.whole_refusal(refusals[0], self._needs(allowance))
-        return min(tried, key=lambda each: (each.overfull, round(each.cost)))
+        if not found:
+            raise self._strategies.whole_refusal(refusals[0], self._allowance)
+        return min(found, key=lambda each: (each.overfull, round(each.cost)))
 
-    def _try(self, scheme: Scheme, allowance: Allowance) -> _Tried:
-        """Thick copper takes more of a rack's managers than is allowed for. If it overfills one, more is allowed."""
-        if (scheme, allowance) not in self._tried:
-            first = result = self._judged(scheme, allowance)
-            with suppress(InputError):
-                for _ in range(_MOST_RETRIES):
-                    result = (
-                        self._judged(scheme, result.allowance.grown({"rack-cables"})) if result.overfull else result
-                    )
-            self._tried[scheme, allowance] = first if result.overfull else result
-        return self._tried[scheme, allowance]
+    def _with_room_for_cables(self, scheme: Scheme) -> _Estimated:
+        """A scheme's densest layout whose cables fit the managers; or if none does, its densest."""
+        densest = self._estimated(scheme, self._allowance)
+        thicker = (self._estimated(scheme, each) for each in self._allowance.for_thicker_cables())
+        with suppress(InputError):
+            return next((each for each in thicker if not each.overfull), densest) if densest.overfull else densest
+        return densest
 
-    def _judged(self, scheme: Scheme, allowance: Allowance) -> _Tried:
-        layout = self._fixed.layout(scheme, self._needs(allowance))
-        if not self.has_choice or not self._estimate.links:
-            return _Tried(scheme, layout, allowance)
-        board = RackSlots(self._rules_for(allowance), layout)
-        return _Tried(scheme, layout, allowance, bool(board.over[0].any()), board.cost)
-
-    def _placement(self, strategy: Strategy, layout: Layout, cost: float, allowance: Allowance) -> Placement:
-        racks, models = self._floor.racks, self._catalog.models
-        devices = tuple(
-            Placed(each.name, each.model, each.role, racks[rack].name, unit, models[each.model].height_u, each.fabric)
-            for each, rack, unit in zip(self._devices, layout.rack.tolist(), layout.unit.tolist(), strict=True)
-        )
-        return Placement(strategy, devices, cost, allowance)
+    def _estimated(self, scheme: Scheme, allowance: Allowance) -> _Estimated:
+        layout = self._strategies.layout(scheme, allowance)
+        if not self._estimate.links:
+            return _Estimated(scheme, layout, allowance)
+        slots = RackSlots(self._limits, layout)
+        return _Estimated(scheme, layout, allowance, slots.too_many_cables, slots.cost)

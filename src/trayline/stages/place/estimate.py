@@ -12,16 +12,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from trayline.measure.bays import BAY_REACH
+from trayline.measure.lengths import manager_side, unit_height
 from trayline.model.catalog import Model
 from trayline.model.design import Device
-from trayline.model.floorplan import FIRST_UNIT_M, UNIT_M, Face
+from trayline.model.floorplan import Face
 from trayline.model.prices import LinkPrices, PriceByLength, Rate
 from trayline.stages.place.floor import Flags, Floats, Floor, Ints
 
 UNSERVED = 1e5
-"""The price of a bond that nothing reaches."""
+"""The price of a group that nothing reaches."""
 IN_ONE_RACK = 0
-"""The first of a tariff's three sets of rates. A bond takes the last that any of its links needs."""
+"""The first of a PriceByLength's three sets of rates. A group takes the last that any of its links needs."""
+_FORWARD = {Face.FRONT: 1, Face.REAR: -1}
 _FINE_M, _FINE_STEP_M, _COARSE_STEP_M = 60.0, 0.01, 0.5
 
 
@@ -44,7 +46,7 @@ class Ends:
     inset: Floats
     """From the rack's midline towards that side."""
     z: Floats
-    """Above the floor, if the device were at U1."""
+    """Above the bottom of the device."""
 
     def __getitem__(self, at: Ints | tuple[Ints, None]) -> "Ends":
         return Ends(self.device[at], self.forward[at], self.side[at], self.inset[at], self.z[at])
@@ -60,42 +62,43 @@ class LinkGroups:
 
 
 class Estimate:
-    def __init__(self, floor: Floor, devices: Sequence[Device], models: dict[str, Model], bonds: LinkPrices) -> None:
+    def __init__(self, floor: Floor, devices: Sequence[Device], models: dict[str, Model], groups: LinkPrices) -> None:
         self.floor = floor
         index = {device.name: at for at, device in enumerate(devices)}
         spots = {
             model: {
-                cage.name: (face, face * (1 if cage.offset >= 0 else -1), abs(cage.offset), FIRST_UNIT_M + cage.height)
+                cage.name: (_FORWARD[cage.face], manager_side(cage.face, cage.offset), abs(cage.offset), cage.height)
                 for cage in models[model].cages
-                for face in (1 if cage.face is Face.FRONT else -1,)
             }
             for model in {device.model for device in devices}
         }
         cages = [spots[device.model] for device in devices]
-        terminals = [net.a for bond in bonds for net in bond.nets] + [net.b for bond in bonds for net in bond.nets]
+        terminals = [net.a for group in groups for net in group.nets] + [
+            net.b for group in groups for net in group.nets
+        ]
         owners = [index[end.device] for end in terminals]
         columns = np.array([cages[at][end.cage] for at, end in zip(owners, terminals, strict=True)], dtype=np.float32)
         self.ends = Ends(np.array(owners, dtype=np.intp), *columns.reshape(-1, 4).T)
         """Every link's a end, and then every b end."""
         self.links = len(terminals) // 2
-        sizes = [len(bond.nets) for bond in bonds]
-        self.bond = np.repeat(np.arange(len(bonds)), sizes)
-        tariffs = {tariff: at for at, tariff in enumerate(dict.fromkeys(bond.tariff for bond in bonds))}
-        self._tariff = np.array([tariffs[bond.tariff] for bond in bonds], dtype=np.intp)[self.bond]
-        self.structured: Flags = np.array([tariff.structured for tariff in tariffs], dtype=bool)[self._tariff]
-        self._tabulate(list(tariffs))
+        sizes = [len(group.nets) for group in groups]
+        self.group = np.repeat(np.arange(len(groups)), sizes)
+        tables = {table: at for at, table in enumerate(dict.fromkeys(group.prices for group in groups))}
+        self._table = np.array([tables[group.prices] for group in groups], dtype=np.intp)[self.group]
+        self.structured: Flags = np.array([table.structured for table in tables], dtype=bool)[self._table]
+        self._tabulate(list(tables))
 
-    def _tabulate(self, tariffs: list[PriceByLength]) -> None:
-        longest = min(12_000, max((rate.laid_m for each in tariffs for rate in each.apart[-1:]), default=0))
+    def _tabulate(self, tables: list[PriceByLength]) -> None:
+        longest = min(12_000, max((rate.laid_m for each in tables for rate in each.apart[-1:]), default=0))
         coarse = np.arange(_FINE_M, max(_FINE_M, longest) + 2 * _COARSE_STEP_M, _COARSE_STEP_M)
         lengths = np.concatenate([np.arange(round(_FINE_M / _FINE_STEP_M)) * _FINE_STEP_M, coarse])
-        tables = []
-        for rates in (each for t in tariffs for each in (t.within_a_rack, t.apart, t.without_copper)):
+        rated = []
+        for rates in (each for t in tables for each in (t.within_a_rack, t.apart, t.without_copper)):
             rows = [*rates, Rate(np.inf, None, 0, 0, 0)]
             table = np.array([(UNSERVED if each.price is None else each.price, *each[2:]) for each in rows])
-            tables.append(table[np.searchsorted([each.laid_m for each in rows], lengths - 1e-6)])
+            rated.append(table[np.searchsorted([each.laid_m for each in rows], lengths - 1e-6)])
         self._steps = len(lengths)
-        self.price, self.cords, self.a_watts, self.b_watts = np.concatenate(tables or [np.zeros((1, 4))]).T.astype(
+        self.price, self.cords, self.a_watts, self.b_watts = np.concatenate(rated or [np.zeros((1, 4))]).T.astype(
             np.float32
         )
 
@@ -133,12 +136,12 @@ class Estimate:
             _FINE_M / _FINE_STEP_M - _FINE_M / _COARSE_STEP_M
         )
         steps = np.minimum(np.minimum(fine, coarse) + np.float32(0.95), np.float32(self._steps - 1)).astype(np.intp)
-        cells: Ints = steps + (self._tariff[links] * 3 + rates) * self._steps
+        cells: Ints = steps + (self._table[links] * 3 + rates) * self._steps
         return cells
 
     def of(self, links: Ints) -> LinkGroups:
-        """`links` are those of whole bonds, in order."""
-        starts = bond_starts(self.bond[links])
+        """`links` are those of whole groups, in order."""
+        starts = group_starts(self.group[links])
         return LinkGroups(
             links, self.ends[links], self.ends[links + self.links], starts, np.diff(starts, append=len(links))
         )
@@ -147,28 +150,28 @@ class Estimate:
     def all(self) -> LinkGroups:
         return self.of(np.arange(self.links))
 
-    def priced(self, layout: Layout, bonds: LinkGroups) -> Ints:
-        """The cell of each link, at its bond's length."""
-        a, b = bonds.a, bonds.b
+    def priced(self, layout: Layout, groups: LinkGroups) -> Ints:
+        """The cell of each link, at its group's length."""
+        a, b = groups.a, groups.b
         a_racks, b_racks = layout.rack[a.device], layout.rack[b.device]
         a_z, b_z = (height(layout.unit[end.device]) + end.z for end in (a, b))
         length, bayed, rates = self.across(b, b_racks, a, a_racks)
         length += np.where(bayed, abs(a_z - b_z), self.to_exit(a_z, a_racks) + self.to_exit(b_z, b_racks))
-        if len(bonds.starts) < len(length):
-            length = np.maximum.reduceat(length, bonds.starts).repeat(bonds.sizes)
-            rates = np.maximum.reduceat(rates, bonds.starts).repeat(bonds.sizes)
-        return self.cells(bonds.links, rates, length)
+        if len(groups.starts) < len(length):
+            length = np.maximum.reduceat(length, groups.starts).repeat(groups.sizes)
+            rates = np.maximum.reduceat(rates, groups.starts).repeat(groups.sizes)
+        return self.cells(groups.links, rates, length)
 
-    def cost(self, bonds: LinkGroups, cells: Ints) -> float:
-        return float(self.price[cells[bonds.starts]].sum(dtype=float))
+    def cost(self, groups: LinkGroups, cells: Ints) -> float:
+        return float(self.price[cells[groups.starts]].sum(dtype=float))
 
     def total(self, layout: Layout) -> float:
         return self.cost(self.all, self.priced(layout, self.all)) if self.links else 0.0
 
-    def loads(self, layout: Layout, bonds: LinkGroups, cells: Ints) -> NDArray[np.float64]:
+    def loads(self, layout: Layout, groups: LinkGroups, cells: Ints) -> NDArray[np.float64]:
         """By rack: the cords and the watts that these links put on it."""
         size, cords = len(self.floor.racks), self.cords[cells]
-        a, b = layout.rack[bonds.a.device], layout.rack[bonds.b.device]
+        a, b = layout.rack[groups.a.device], layout.rack[groups.b.device]
         watts = np.bincount(a, self.a_watts[cells], size) + np.bincount(b, self.b_watts[cells], size)
         held = np.bincount(a, cords, size) + np.bincount(b, cords * (a != b), size)
         apart = abs(self.floor.bay[a] - self.floor.bay[b])
@@ -181,8 +184,8 @@ class Estimate:
 
 
 def height(units: Ints) -> Floats:
-    return ((units - 1) * UNIT_M).astype(np.float32)
+    return np.asarray(unit_height(units), dtype=np.float32)
 
 
-def bond_starts(bonds: Ints) -> Ints:
-    return np.flatnonzero(np.diff(bonds, prepend=-1))
+def group_starts(groups: Ints) -> Ints:
+    return np.flatnonzero(np.diff(groups, prepend=-1))

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -16,7 +16,7 @@ from trayline.model.netlist import Netlist
 from trayline.stages.place.estimate import Layout
 from trayline.stages.place.floor import Floor
 from trayline.stages.place.hall import LEAVES, TOP, Hall, Space, TooFewRacks
-from trayline.stages.place.needs import Need
+from trayline.stages.place.needs import Allowance, Need
 from trayline.stages.place.schemes import Packing, Scheme
 from trayline.stages.place.servers import place_servers
 from trayline.stages.place.switches import Peers, place_switches
@@ -26,27 +26,26 @@ _MOST_ADDITIONS = 12
 _FEWER = (0, 1, 2, 4, 8)
 
 
-class Fixed:
-    def __init__(self, netlist: Netlist, floor: Floor) -> None:
-        self._netlist, self._floor, self._peers = netlist, floor, Peers(netlist)
+class FixedStrategies:
+    def __init__(self, netlist: Netlist, floor: Floor, needs: Callable[[Allowance], dict[str, Need]]) -> None:
+        self._netlist, self._floor, self._needs, self._peers = netlist, floor, needs, Peers(netlist)
         self._devices = netlist.devices
         self._trials: dict[object, Hall] = {}
         self._loose = [device for device in netlist.others if device.rack is None]
 
-    def layout(self, scheme: Scheme, wanted: dict[str, Need]) -> Layout:
+    def layout(self, scheme: Scheme, allowance: Allowance) -> Layout:
         """As roomily as the hall permits."""
         open_ended = scheme.strategy is Strategy.TOP_OF_RACK and not all(each.per_rack for each in self._netlist.groups)
         for fewer in _FEWER if open_ended else (0,):
             for packing in Packing:
                 try:
-                    return self._fill(self._floor, replace(scheme, packing=packing, fewer=fewer), wanted).settle(
-                        self._devices
-                    )
+                    hall = self._fill(self._floor, replace(scheme, packing=packing, fewer=fewer), allowance)
+                    return hall.settle(self._devices)
                 except InputError as error:
                     refusal = error
         raise refusal
 
-    def whole_refusal(self, refusal: InputError, wanted: dict[str, Need]) -> InputError:
+    def whole_refusal(self, refusal: InputError, allowance: Allowance) -> InputError:
         """Add racks on paper until everything fits, so that the fix is the whole fix."""
         if not isinstance(refusal, TooFewRacks):
             return refusal
@@ -58,7 +57,7 @@ class Fixed:
             ]
             try:
                 floor = Floor(racks, partial(_no_distance, len(racks)), [False] * len(racks), False)
-                self._fill(floor, Scheme(Strategy.MIDDLE_OF_ROW, packing=Packing.SHARED), wanted)
+                self._fill(floor, Scheme(Strategy.MIDDLE_OF_ROW, packing=Packing.SHARED), allowance)
                 break
             except TooFewRacks as error:
                 short = error
@@ -68,19 +67,19 @@ class Fixed:
         first: Problem = refusal.problems[0]
         return InputError(replace(first, fix=f"add {count(added.total(), 'rack')} like {refusal.like.name}, {shares}"))
 
-    def _fill(self, floor: Floor, scheme: Scheme, wanted: dict[str, Need]) -> Hall:
-        hall = Hall(floor, wanted)
+    def _fill(self, floor: Floor, scheme: Scheme, allowance: Allowance) -> Hall:
+        hall = Hall(floor, self._needs(allowance))
         hall.pin(self._devices)
         if scheme.hub:
-            self._keep_the_middle(hall, scheme)
+            self._keep_the_middle(hall, scheme, allowance)
         place_servers(hall, self._netlist.groups, self._loose, scheme)
         place_switches(hall, sorted(self._loose, key=_waits), self._peers, scheme.strategy)
         return hall
 
-    def _keep_the_middle(self, hall: Hall, scheme: Scheme) -> None:
+    def _keep_the_middle(self, hall: Hall, scheme: Scheme, allowance: Allowance) -> None:
         """Keep the racks that are nearest to the middle: of the servers' rooms under `central`, else of the servers."""
         floor, central = hall.floor, scheme.strategy is Strategy.CENTRAL
-        if (key := (id(hall.wanted), central or scheme.packing)) not in self._trials:
+        if (key := (allowance, central or scheme.packing)) not in self._trials:
             trial = Hall(floor, hall.wanted)
             trial.pin(self._devices)
             packing = Packing.SHARED if central else scheme.packing

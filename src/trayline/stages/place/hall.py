@@ -6,13 +6,14 @@ from copy import copy
 
 import numpy as np
 
+from trayline.measure.constraints import Limit, Load, Spot, open_units, refusal
 from trayline.model.design import Device, Role
 from trayline.model.errors import InputError, Problem, Where, stop_on
 from trayline.model.floorplan import Rack, Use
 from trayline.stages.place.estimate import Layout
 from trayline.stages.place.floor import Floor
 from trayline.stages.place.needs import Need
-from trayline.words import count, number
+from trayline.words import count
 
 _NOISE = 1e-6
 Owner = tuple[str, int]
@@ -35,7 +36,7 @@ class Space:
     def __init__(self, rack: Rack) -> None:
         self.rack = rack
         self.devices: tuple[tuple[Device, int], ...] = ()
-        self.free = _bits(1, rack.height_u) & ~sum(1 << unit for unit in rack.reserved_u)
+        self.free = sum(1 << unit for unit in open_units(rack))
         """Bit n is set if unit n is free."""
         self.has_servers = False
         self.slots: Sequence[int] = ()
@@ -55,20 +56,13 @@ class Space:
 
     def lacks(self, device: Device, need: Need) -> str | None:
         """The limit that one more device would break, or None."""
-        rack, used = self.rack, self._with(need)
-        if self.unit_for(device, need) is None or used.panel_units > self.free.bit_count() - need.units + _NOISE:
-            return (
-                f"space ({count(self.free.bit_count(), 'unit')} left, panels still to come)"
-                if used.panel_units
-                else "space"
-            )
-        if rack.power_kw is not None and used.watts > rack.power_kw * 1000 + _NOISE:
-            return f"power ({number(used.watts / 1000, 2)} kW against a feed of {number(rack.power_kw)} kW)"
-        if rack.weight_kg is not None and used.weight_kg > rack.weight_kg + _NOISE:
-            return f"weight ({number(used.weight_kg, 1)} kg against a limit of {number(rack.weight_kg)} kg)"
-        if used.cords > rack.max_cables + _NOISE:
-            return f"cable space ({used.cords:,.0f} cords against a limit of {rack.max_cables:,})"
-        return None
+        used, unit = self._with(need), self.unit_for(device, need)
+        if unit is None or used.panel_units > self.free.bit_count() - need.units + _NOISE:
+            left = f" ({count(self.free.bit_count(), 'unit')} left, panels still to come)"
+            return Limit.SPACE.noun + left * bool(used.panel_units)
+        load = Load(used.watts, used.weight_kg, used.cords)
+        refused = refusal(Spot(self.rack, range(unit, unit + need.units), device.role, load=load))
+        return refused and f"{refused.limit.noun} (it {refused.reason})"
 
     def add(self, device: Device, need: Need, unit: int | None = None) -> None:
         unit = unit or self.unit_for(device, need)

@@ -1,18 +1,22 @@
 """What each device takes from its rack, with an allowance for the plant that is still to be chosen."""
 
 from collections import defaultdict
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import NamedTuple
 
-from trayline.model.catalog import MANAGEMENT, Catalog, Model
+from trayline.measure.constraints import Limit
+from trayline.measure.loads import panel_units
+from trayline.model.catalog import MANAGEMENT, Catalog, Fit, Model
 from trayline.model.design import Role
 from trayline.model.netlist import Netlist
 from trayline.model.prices import TRUNK_CORDS
 
 _PANEL_PORTS_PER_LINK = 1.2
 """Spare legs, and plates that a trunk does not fill."""
+_THICKER = 2.2
+"""Three such steps pass 10, which is a DAC where a cord was allowed for."""
 _MOST_GROWTH = 0.5
 """A spine's rack keeps room for its empty cages, up to this share of those in use: the next pod will fill them."""
 
@@ -24,12 +28,26 @@ class Allowance:
     watts: float = 1.0
     cords: float = 1.0
     panels: float = 1.0
+    fill: float = 0.98
+    """The share of a rack's room for cables and modules that the search may use, since its figures are estimates."""
 
-    def grown(self, broken_rules: set[str]) -> "Allowance":
-        """Three steps take `cords` past 10, which is a DAC where a cord was allowed for."""
-        cords = self.cords * 2.2 if "rack-cables" in broken_rules else self.cords
-        panels = self.panels * 1.5 if broken_rules & {"rack-space", "rack-weight"} else self.panels
-        return Allowance(self.watts, cords, panels)
+    @property
+    def is_relaxed(self) -> bool:
+        return self.watts < 1
+
+    def relaxed(self) -> "Allowance | None":
+        """Half of the usual, and then none. The usual is the worst that the plant could need."""
+        share = 0.0 if self.is_relaxed else 0.5
+        return Allowance(share, share, share) if self.watts else None
+
+    def grown(self, broken: Collection[Limit]) -> "Allowance":
+        """With more set aside against these limits."""
+        cords = self.cords * _THICKER if Limit.CABLE_SPACE in broken else self.cords
+        panels = self.panels * 1.5 if Limit.SPACE in broken or Limit.WEIGHT in broken else self.panels
+        return Allowance(self.watts, cords, panels, self.fill * 0.9)
+
+    def for_thicker_cables(self) -> list["Allowance"]:
+        return [replace(self, cords=self.cords * _THICKER**step) for step in (1, 2, 3)]
 
 
 class Need(NamedTuple):
@@ -50,7 +68,11 @@ def needs(netlist: Netlist, catalog: Catalog) -> Callable[[Allowance], dict[str,
 
     @cache
     def plug(model: str, cage: str, shares: int, gbps: int) -> tuple[float, int]:
-        fit = catalog.models[model].cage[cage].fit
+        return hungriest(catalog.models[model].cage[cage].fit, shares, gbps)
+
+    @cache
+    def hungriest(fit: Fit, shares: int, gbps: int) -> tuple[float, int]:
+        """The watts and the sockets of a module."""
         modules = [m for m in catalog.modules.values() if not fit.refuses(m.form, m.watts) and m.lit(1, shares, gbps)]
         return max((each.watts for each in modules), default=0), max((each.sockets for each in modules), default=1)
 
@@ -76,13 +98,13 @@ def needs(netlist: Netlist, catalog: Catalog) -> Callable[[Allowance], dict[str,
             more, lit = later.get(name, 0.0), sum(watts[name].values())
             held = cords[name] + trunked[name] * TRUNK_CORDS
             ports = allowance.panels * trunked[name] * (1 + more) * _PANEL_PORTS_PER_LINK
-            panels = ports / len(panel.cages) if panel else 0.0
+            units = panel_units(ports, panel) if panel else 0.0
             found[name] = Need(
                 units=model.height_u,
                 watts=model.watts + allowance.watts * lit * (1 + more),
-                weight_kg=model.weight_kg + (panels * panel.weight_kg if panel else 0),
+                weight_kg=model.weight_kg + (units / panel.height_u * panel.weight_kg if panel else 0),
                 cords=allowance.cords * held * (1 + more),
-                panel_units=panels * panel.height_u if panel else 0.0,
+                panel_units=units,
                 later_watts=min(1, allowance.panels) * lit * more,
                 later_cords=min(1, allowance.panels) * held * more,
             )

@@ -10,9 +10,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from trayline.model.design import Role
-from trayline.stages.place.board import RackSlots, Rules
 from trayline.stages.place.estimate import UNSERVED, Layout
 from trayline.stages.place.floor import Ints
+from trayline.stages.place.slots import RackSlots
 
 _SEED = 0
 _LEAST_MOVES = 24
@@ -30,10 +30,10 @@ _PATTERN_SHARE = 0.001
 """What order may cost, as a share of the plant."""
 
 
-def search(rules: Rules, seeds: Sequence[Layout], movable: Sequence[int]) -> Layout:
+def search(seeds: Sequence[RackSlots], movable: Sequence[int]) -> Layout:
     """A few moves from each seed show which have promise. The best go on."""
-    movable = [device for device in movable if len(rules.wiring(device).links)]
-    walks = [_Walk(RackSlots(rules, seed), movable, nth) for nth, seed in enumerate(seeds)]
+    movable = [device for device in movable if len(seeds[0].limits.wiring(device).links)]
+    walks = [_Walk(seed, movable, nth) for nth, seed in enumerate(seeds)]
     sample = movable if len(movable) <= 2 * _FEW else movable[:: len(movable) // _FEW * 2 + 1]
     promise = {walk: walk.promise(sample) for walk in walks}
     finalists = sorted(walks, key=promise.__getitem__)[: 3 if len(movable) <= _FEW else 2 if sample is movable else 1]
@@ -42,27 +42,27 @@ def search(rules: Rules, seeds: Sequence[Layout], movable: Sequence[int]) -> Lay
             walk.sweep(noise)
     best = min(finalists, key=_Walk.merit)
     best.sweep(0.0, nearby=True)
-    _tidy(best.board, movable)
-    return best.board.layout
+    _tidy(best.slots, movable)
+    return best.slots.layout
 
 
 class _Walk:
-    def __init__(self, board: RackSlots, movable: Sequence[int], nth: int) -> None:
-        self.board, self._movable = board, movable
+    def __init__(self, slots: RackSlots, movable: Sequence[int], nth: int) -> None:
+        self.slots, self._movable = slots, movable
         self._random = np.random.RandomState(_SEED + nth)  # unlike a Generator's, its stream is fixed for all versions
         self._settled: set[int] = set()
-        self._floor = board.rules.estimate.floor
+        self._floor = slots.limits.estimate.floor
 
     def merit(self) -> tuple[bool, float]:
-        return bool(self.board.over.any()), round(self.board.cost, 2)
+        return bool(self.slots.over.any()), round(self.slots.cost, 2)
 
     def promise(self, sample: Sequence[int]) -> tuple[bool, float]:
         """What it might cost, if every switch saved as much as these do in one move each."""
-        before = self.board.cost
+        before = self.slots.cost
         for device in sample:
             self._move(device, 0.0, nearby=False)
-        saved = (before - self.board.cost) * len(self._movable) / max(1, len(sample))
-        return bool(self.board.over.any()) and len(sample) == len(self._movable), round(before - saved, 2)
+        saved = (before - self.slots.cost) * len(self._movable) / max(1, len(sample))
+        return bool(self.slots.over.any()) and len(sample) == len(self._movable), round(before - saved, 2)
 
     def sweep(self, noise: float, nearby: bool = False) -> None:
         rounds = min(8, math.ceil(_LEAST_MOVES / max(1, len(self._movable))))
@@ -72,15 +72,15 @@ class _Walk:
                     self._move(device, noise * (1 - nth / rounds), nearby)
 
     def _move(self, device: int, noise: float, nearby: bool) -> None:
-        board, now = self.board, (int(self.board.layout.rack[device]), int(self.board.layout.unit[device]))
+        slots, now = self.slots, (int(self.slots.layout.rack[device]), int(self.slots.layout.unit[device]))
         racks = self._racks(device, nearby)
-        which, units = board.slots(device, racks)
+        which, units = slots.free(device, racks)
         if len(which) > _SLOTS and len(self._floor.racks) > 4:
             kept = self._random.random_sample(len(which)) < _SLOTS / len(which)
             which, units = which[kept], units[kept]
         which, units = np.append(which, np.searchsorted(racks, now[0])), np.append(units, now[1])
-        prices = board.prices(device, racks, which, units).astype(float)
-        if board.over[:, now[0]].any():
+        prices = slots.prices(device, racks, which, units).astype(float)
+        if slots.over[:, now[0]].any():
             prices[racks[which] == now[0]] += UNSERVED
         least = prices.min()
         stake = float(prices[prices <= least + UNSERVED / 2].mean() - least) if math.isfinite(least) else 0.0
@@ -91,19 +91,19 @@ class _Walk:
         for _ in range(_TRIES):
             if not prices[best := int(prices.argmin())] < prices[-1] - 0.01:
                 return
-            if board.move([(device, int(racks[which[best]]), int(units[best]))]):
+            if slots.move([(device, int(racks[which[best]]), int(units[best]))]):
                 return
             prices[:-1][which[:-1] == which[best]] = np.inf
 
     def _racks(self, device: int, nearby: bool) -> Ints:
         """Its own rack and neighbours; and those of some of its peers, and theirs."""
-        size, layout = len(self._floor.racks), self.board.layout
+        size, layout = len(self._floor.racks), self.slots.layout
         here = layout.rack[device]
-        if self.board.rules.devices[device].rack:
+        if self.slots.limits.devices[device].rack:
             return np.array([here])
         if size <= _SMALL_HALL and not nearby:
             return np.arange(size)
-        peers = layout.rack[self.board.rules.wiring(device).far.device[:, 0]]
+        peers = layout.rack[self.slots.limits.wiring(device).far.device[:, 0]]
         far = self._random.choice(peers, 0 if nearby else _RACKS - 5)
         found = np.concatenate(
             [here + np.arange(-2, 3), far + self._random.randint(-3, 4, len(far)) * (np.arange(len(far)) % 2)]
@@ -111,9 +111,9 @@ class _Walk:
         return np.unique(np.clip(found, 0, size - 1))
 
 
-def _tidy(board: RackSlots, movable: Sequence[int]) -> None:
+def _tidy(slots: RackSlots, movable: Sequence[int]) -> None:
     """Crews work by pattern. Pods are made alike, and switches put in the order of their names, where that is cheap."""
-    devices, layout = board.rules.devices, board.layout
+    devices, layout = slots.limits.devices, slots.layout
     batches: dict[tuple[object, ...], list[int]] = defaultdict(list)
     homes: dict[tuple[str, int], int] = {}
     for at, device in enumerate(devices):
@@ -122,13 +122,13 @@ def _tidy(board: RackSlots, movable: Sequence[int]) -> None:
     for at in movable:
         if (device := devices[at]).fabric and not device.rack and not device.u:
             batches[device.fabric, device.pod, device.role, device.block].append(at)
-    most = board.cost * _PATTERN_SHARE / max(1, len(batches))
+    most = slots.cost * _PATTERN_SHARE / max(1, len(batches))
 
     def in_order(batch: list[int]) -> None:
-        slots = sorted(
+        places = sorted(
             ((int(layout.rack[at]), int(layout.unit[at])) for at in batch), key=lambda slot: (slot[0], -slot[1])
         )
-        board.move([(at, *slot) for at, slot in zip(batch, slots, strict=True)], most)
+        slots.move([(at, *slot) for at, slot in zip(batch, places, strict=True)], most)
 
     pods: dict[tuple[str, int], list[tuple[int, list[int]]]] = defaultdict(list)
     for batch in batches.values():
@@ -136,26 +136,28 @@ def _tidy(board: RackSlots, movable: Sequence[int]) -> None:
         if (home := homes.get((devices[batch[0]].fabric, devices[batch[0]].pod))) is not None and devices[batch[0]].pod:
             pods[devices[batch[0]].fabric, len(batch)].append((home, batch))
     for alike in pods.values():
-        first, model = min(alike, key=lambda pod: _downlinks(board, pod[1]))
+        first, model = min(alike, key=lambda pod: _downlinks(slots, pod[1]))
         pattern = [(int(layout.rack[at]) - first, int(layout.unit[at])) for at in model]
         for home, batch in alike:
             moves = [(at, home + step, unit) for at, (step, unit) in zip(batch, pattern, strict=True)]
-            if all(0 <= rack < len(board.rules.open) for _, rack, _ in moves) and not _joins_racks(board, moves):
-                board.move(moves, most)
+            if all(0 <= rack < len(slots.limits.open) for _, rack, _ in moves) and not _joins_racks(slots, moves):
+                slots.move(moves, most)
 
 
-def _downlinks(board: RackSlots, leaves: list[int]) -> float:
-    estimate, links = board.rules.estimate, board.rules.bonds_of(leaves).links
-    links = links[[board.rules.devices[at].role is Role.SERVER for at in estimate.ends.device[links].tolist()]]
+def _downlinks(slots: RackSlots, leaves: list[int]) -> float:
+    estimate, links = slots.limits.estimate, slots.limits.groups_of(leaves).links
+    links = links[[slots.limits.devices[at].role is Role.SERVER for at in estimate.ends.device[links].tolist()]]
     if not len(links):
         return math.inf
-    return estimate.cost(bonds := estimate.of(links), estimate.priced(board.layout, bonds)) / len(links)
+    return estimate.cost(groups := estimate.of(links), estimate.priced(slots.layout, groups)) / len(links)
 
 
-def _joins_racks(board: RackSlots, moves: list[tuple[int, int, int]]) -> bool:
+def _joins_racks(slots: RackSlots, moves: list[tuple[int, int, int]]) -> bool:
     """Whether a structured link would end up within one rack, and so lose its trunk."""
     for device, rack, _ in moves:
-        wiring = board.rules.wiring(device)
-        if (board.rules.estimate.structured[wiring.links] & (board.layout.rack[wiring.far.device[:, 0]] == rack)).any():
+        wiring = slots.limits.wiring(device)
+        if (
+            slots.limits.estimate.structured[wiring.links] & (slots.layout.rack[wiring.far.device[:, 0]] == rack)
+        ).any():
             return True
     return False

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from itertools import groupby, islice, takewhile
 
+from trayline.measure.constraints import takes
 from trayline.model.design import Device, Role, ServerGroup
 from trayline.model.errors import InputError, Problem
 from trayline.model.floorplan import Use
@@ -28,7 +29,7 @@ def place_servers(hall: Hall, groups: Sequence[ServerGroup], loose: Sequence[Dev
         spaces = [hall.spaces[name] for name in group.racks] or [
             space
             for space in hall.spaces.values()
-            if space.rack.use is not Use.NETWORK
+            if takes(space.rack, Role.SERVER)
             and (scheme.packing is Packing.SHARED or not (space.rack.name in claimed or _is_taken(hall, space, names)))
         ]
         _Filler(hall, group, spaces, scheme).fill(leaves)

@@ -1,85 +1,105 @@
-"""The medium of every group, kept up to date as the lengths through panels become known."""
+"""The medium of every group of cages in one placement."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
+from trayline.measure.shortfalls import OutOfReach
 from trayline.model.netlist import Net
 from trayline.model.plan import Outcome, Verdict
-from trayline.stages.plant.choose import Chooser, Decision, Offer, Run
+from trayline.stages.plant.choose import Chooser, Decision, Measurer
 from trayline.stages.plant.groups import Group, Grouping
-from trayline.stages.plant.options import OnePieceCable
-from trayline.stages.plant.tape import CableLengths
+from trayline.stages.plant.lengths import CableLengths
+from trayline.stages.plant.offers import Offer, Run
+from trayline.stages.plant.options import Channel
 
 Decided = list[tuple[Group, Decision]]
 """A group, or the parts that it fell into, with the decision on each."""
 
+Needs = Mapping[str, tuple[float, ...]]
+"""By trunked link: what each of its cords and trunks needs, with its panels in place."""
+
 
 class Decisions:
-    def __init__(self, groups: Sequence[Group], grouping: Grouping, chooser: Chooser, tape: CableLengths) -> None:
-        self._grouping, self._chooser, self._tape = grouping, chooser, tape
-        self._laid: dict[str, Run] = {}
+    """Media decide the panels, and the panels' places decide the lengths that the media must reach.
+
+    So a trunked link is first judged at the least that it can need. `confirm` then holds its parts to the true lengths.
+    """
+
+    def __init__(self, groups: Sequence[Group], grouping: Grouping, chooser: Chooser, lengths: CableLengths) -> None:
+        self._grouping, self._chooser, self._lengths = grouping, chooser, lengths
+        self._needs: Needs = {}
         self.groups = [self._as_laid(group) for group in groups]
         self.made = [self._settle(group) for group in self.groups]
 
     def on_trunks(self, index: int, hopeful: bool = True) -> tuple[Group, Decision]:
         """What a group would be if it were structured."""
         group = self._as_laid(self.groups[index], structured=True)
-        return group, self._chooser.decide(group.shape, self._runs(group, hopeful), self._tape.ruler(group))
+        return group, self._chooser.decide(group.shape, self._measurer(group, hopeful))
 
     def structure(self, index: int) -> None:
         self.made[index] = [self.on_trunks(index)]
         self.groups[index] = self.made[index][0][0]
 
-    def wholes(self, index: int, parts: set[str]) -> Iterator[tuple[OnePieceCable, float]]:
-        """Those of some parts that could serve a group as one cable, each with the length that it would need."""
+    def one_piece_offers(self, index: int, parts: set[str]) -> Iterator[tuple[Offer, str, float]]:
+        """Each of some parts that could serve a group as one cable: its offer, its id, and the length that it needs."""
         group = self.groups[index]
-        for option in (each for found, _ in self._chooser.menu(group.shape).alike for each in found):
-            if isinstance(option, OnePieceCable) and option.part.id in parts:
-                (needed,) = self._tape.ruler(group)(option, option.part.reach_m)
-                if (
-                    needed
-                    and option.part.length_for(needed)
-                    and all(option.part.media in e.request.media for e in group.shape.links)
-                ):
-                    yield option, needed
+        for option in self._chooser.options(group.shape):
+            channel = option.channels[0]
+            if not option.modules and (part := channel.hops[0].part).id in parts:
+                offer = self._chooser.offer(group.shape, option, self._measurer(group))
+                if isinstance(offer, Offer) and (run := self._lengths.one_hop(group, channel, offer.ordered[0][0])):
+                    yield offer, part.id, run[0]
 
-    def take(self, index: int, option: OnePieceCable, why: str) -> None:
-        verdict = Verdict(option.part.media, Outcome.CHOSEN, f"{option.part.id}: {why}", 0.0)
-        others = (
-            replace(each, outcome=Outcome.DEARER) if each.outcome is Outcome.CHOSEN else each
-            for each in self.made[index][0][1].verdicts
-        )
-        verdicts = tuple(verdict if each.media is verdict.media else each for each in others)
-        self.made[index] = [(self.groups[index], Decision(Offer(option, (), verdict), verdicts))]
+    def take(self, index: int, offer: Offer, reason: str) -> None:
+        """Serve a group with an offer that costs nothing, whatever was chosen."""
+        taken, verdicts = Verdict(offer.option.media, Outcome.CHOSEN, reason, 0.0), []
+        for verdict in self.made[index][0][1].verdicts:
+            if verdict.media is taken.media:
+                verdict = taken
+            elif verdict.outcome is Outcome.CHOSEN:
+                verdict = replace(verdict, outcome=Outcome.DEARER)
+            verdicts.append(verdict)
+        self.made[index] = [(self.groups[index], Decision(replace(offer, verdict=taken), tuple(verdicts)))]
 
-    def revise(self, laid: dict[str, Run]) -> bool:
-        """Take in the lengths of the trunked links as laid, and say whether any part had to change.
+    def allow_for(self, needs: Needs) -> None:
+        """Choose again for the links whose true lengths are known from an earlier round."""
+        self._needs = needs
+        for index in self._groups_with(needs):
+            self.made[index] = self._settle(self.groups[index])
 
-        A group that still works keeps its parts even if cheaper ones now seem to fit: those have failed once, on the
-        panel ports that they would have had, and going back to them could repeat for ever.
+    def confirm(self, needs: Needs) -> OutOfReach | None:
+        """The links whose parts do not serve at their true lengths, if there are any.
+
+        A group that works keeps its parts even if cheaper ones now seem to fit: those have failed once, on the panel
+        ports that they would have had, and going back to them could repeat for ever.
         """
-        self._laid |= laid
-        changed = False
-        for index, group in enumerate(self.groups if laid else ()):
-            if any(net.id in laid for net in group.nets):
-                before, after = self.made[index], self._settle(group)
-                if _parts(before) == _parts(after):
-                    self.made[index] = after
-                elif not all(self._chooser.serves(each.shape, self._runs(each), made) for each, made in before):
-                    self.made[index], changed = after, True
-        return changed
+        self._needs = {**self._needs, **needs}
+        failed: dict[str, tuple[float, ...]] = {}
+        for index in self._groups_with(needs):
+            before, after = self.made[index], self._settle(self.groups[index])
+            if _parts(before) == _parts(after):
+                self.made[index] = after
+            elif not all(self._serves(group, made.offer) for group, made in before if made.offer):
+                failed |= {net.id: needs[net.id] for net in self.groups[index].nets if net.id in needs}
+        return OutOfReach(failed) if failed else None
+
+    def _groups_with(self, links: Needs) -> list[int]:
+        return [index for index, group in enumerate(self.groups) if any(net.id in links for net in group.nets)]
+
+    def _serves(self, group: Group, offer: Offer) -> bool:
+        same = replace(offer.option, modules=tuple((module,) for module in offer.modules))
+        return isinstance(self._chooser.offer(group.shape, same, self._measurer(group)), Offer)
 
     def _as_laid(self, group: Group, structured: bool = False) -> Group:
-        return self._grouping.laid(group, tuple(map(self._tape.trunks, group.nets)), structured)
+        return self._grouping.laid(group, tuple(map(self._lengths.trunks, group.nets)), structured)
 
     def _settle(self, group: Group) -> Decided:
         """A link that is too long for everything is set aside, so that it does not take its neighbours with it."""
-        whole = self._decide(group)
-        verdicts = whole[1].verdicts
-        if whole[1].offer or not any(
-            each.outcome in (Outcome.REACH, Outcome.LOSS, Outcome.NO_ROUTE) for each in verdicts
-        ):
-            return [whole]
+        together = self._decide(group)
+        verdicts = together[1].verdicts
+        too_long = any(each.outcome in (Outcome.REACH, Outcome.LOSS, Outcome.NO_ROUTE) for each in verdicts)
+        if together[1].offer or not too_long:
+            return [together]
         unfit = tuple(each for each in verdicts if each.outcome is Outcome.COMPATIBILITY)
         trunked = any(link.trunks for link in group.shape.links)
 
@@ -88,21 +108,23 @@ class Decisions:
 
         alone = [decided([net])[0] for net in group.nets]
         hopeless = [(each, made) for each, made in alone if not made.offer]
-        return hopeless + decided([each.nets[0] for each, made in alone if made.offer]) if hopeless else [whole]
+        return hopeless + decided([each.nets[0] for each, made in alone if made.offer]) if hopeless else [together]
 
     def _decide(self, group: Group, unfit: tuple[Verdict, ...] = ()) -> tuple[Group, Decision]:
-        ruler = self._tape.ruler(group)
-        made = self._chooser.decide(group.shape, self._runs(group), ruler, unfit)
+        made = self._chooser.decide(group.shape, self._measurer(group), unfit)
         if not made.offer:  # say by how much it fails in earnest, not at its most hopeful
-            made = self._chooser.decide(group.shape, self._runs(group, hopeful=False), ruler, unfit, exact=True)
+            made = self._chooser.decide(group.shape, self._measurer(group, hopeful=False), unfit, exact=True)
         return group, made
 
-    def _runs(self, group: Group, hopeful: bool = True) -> list[Run]:
-        return [
-            self._laid.get(net.id) or self._tape.run(net, link.trunks, hopeful)
-            for net, link in zip(group.nets, group.shape.links, strict=True)
-        ]
+    def _measurer(self, group: Group, hopeful: bool = True) -> Measurer:
+        def run(channel: Channel, longest: float) -> Run:
+            if not channel.trunks:
+                return self._lengths.one_hop(group, channel, longest)
+            net = group.nets[channel.join.links[0]]
+            return self._needs.get(net.id) or self._lengths.through_panels(net, channel.trunks, hopeful)
+
+        return run
 
 
 def _parts(decided: Decided) -> list[object]:
-    return [made.offer and (id(made.offer.option), *map(id, made.offer.modules)) for _, made in decided]
+    return [made.offer and (made.offer.option, [module.id for module in made.offer.modules]) for _, made in decided]

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from trayline.model.catalog import Cage, Fit
+from trayline.model.catalog import Fit, Model
 from trayline.model.design import RequestedLink, Style
 from trayline.model.netlist import Net
+from trayline.model.standards import Media
 
 CageName = tuple[str, str]
 """Device and cage."""
@@ -36,6 +37,9 @@ class Shape:
     def at(self, cage: int) -> list[tuple[ShapeLink, tuple[int, int, int]]]:
         return [(link, end) for link in self.links for end in (link.a, link.b) if end[0] == cage]
 
+    def allows(self, media: Media) -> bool:
+        return all(media in link.request.media for link in self.links)
+
     @property
     def structured(self) -> bool:
         """One structured link gives a trunk to all in its group that may take one."""
@@ -49,12 +53,16 @@ class Group(NamedTuple):
 
 
 class Grouping:
-    def __init__(self, cages: dict[str, dict[str, Cage]], fitted: dict[CageName, str]) -> None:
-        """`cages` is by device."""
-        self._cages, self._fitted = cages, fitted
+    def __init__(self, models: dict[str, Model], fitted: dict[CageName, str]) -> None:
+        """`models` is by device, and `fitted` gives the module that a cage holds already."""
+        self._models, self._fitted = models, fitted
+        numbers: dict[Fit, int] = {}
+        self._sorts = {
+            name: {cage.name: numbers.setdefault(cage.fit, len(numbers)) for cage in model.cages}
+            for name, model in {model.id: model for model in models.values()}.items()
+        }
+        """By model and cage: a number that cages share if they take the same plugs."""
         self._shapes: dict[object, Shape] = {}
-        self._numbers: dict[int, tuple[int, object]] = {}
-        self._values: dict[object, int] = {}
 
     def groups(self, nets: Sequence[Net]) -> list[Group]:
         """As if no link had a trunk, and each left its rack."""
@@ -95,16 +103,11 @@ class Grouping:
             for net in nets
             for end in (net.a, net.b)
         ]
-        fits = [self._cages[device][name].fit for device, name in index]
+        sorts = [self._sorts[self._models[device].id][name] for device, name in index]
         fitted = tuple(map(self._fitted.get, index))
-        key = (*ends, *map(self._number, fits), *[self._number(net.request) for net in nets], fitted)
+        key = (*ends, *sorts, *[net.request for net in nets], fitted)
         if key not in self._shapes:
             links = tuple(ShapeLink(a, b, net.request) for a, b, net in zip(ends[::2], ends[1::2], nets, strict=True))
-            self._shapes[key] = Shape(tuple(fits), links, fitted)
+            fits = tuple(self._models[device].cage[name].fit for device, name in index)
+            self._shapes[key] = Shape(fits, links, fitted)
         return Group(nets, tuple(index), self._shapes[key])
-
-    def _number(self, value: Fit | RequestedLink) -> int:
-        """The same for equal values, each of which is hashed only once."""
-        if id(value) not in self._numbers:
-            self._numbers[id(value)] = self._values.setdefault(value, len(self._values)), value
-        return self._numbers[id(value)][0]

@@ -2,46 +2,65 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import product
 
 from trayline.model.catalog import Assembly, Catalog, Module
 from trayline.model.standards import Media
 from trayline.stages.plant.groups import Shape
-from trayline.stages.plant.kits import ChannelParts, Kits
+from trayline.stages.plant.parts import Hop, PassiveParts, Trunking
 from trayline.stages.plant.sockets import Join, joins
 from trayline.words import listing, number
 
 
 @dataclass(frozen=True, eq=False)
-class OnePieceCable:
-    """One cable that plugs into every cage of the group."""
+class Channel:
+    """The cables that would make one join, from its head to its far ends."""
 
-    part: Assembly
-    head: int
-    """The index of the cage that takes its head."""
+    join: Join
+    hops: tuple[Hop, ...]
+
+    @property
+    def trunks(self) -> int:
+        return len(self.hops) // 2
+
+    @cached_property
+    def trunking(self) -> Trunking | None:
+        return next((hop.trunking for hop in self.hops if hop.trunking), None)
+
+    @cached_property
+    def laid_like(self) -> object:
+        """Equal for channels of one group whose cables need the same lengths."""
+        part = self.hops[0].part
+        ends = (self.join, part.breakout_m) if part.splits else self.join.links[0]
+        return ends, part.kind.cargo, self.trunks
 
 
 @dataclass(frozen=True, eq=False)
-class OpticsWithCords:
-    modules: tuple[tuple[Module, ...], ...]
+class Option:
+    """One way to serve a group. A DAC or AOC is one channel of one hop, with no modules."""
+
+    media: Media
+    channels: tuple[Channel, ...]
+    modules: tuple[tuple[Module, ...], ...] = ()
     """For each cage, those that fit it, cheapest first. They all speak one signal."""
-    kit: ChannelParts
-    joins: tuple[Join, ...]
+
+    @property
+    def trunking(self) -> Trunking | None:
+        return next((channel.trunking for channel in self.channels if channel.trunking), None)
 
 
-Option = OnePieceCable | OpticsWithCords
-
-
-def options(shape: Shape, media: Media, catalog: Catalog, kits: Kits) -> list[Option] | str:
+def options(shape: Shape, media: Media, catalog: Catalog, passive: PassiveParts) -> list[Option] | str:
     """The options in one medium, or why there is none."""
     if media.optical:
-        return _optical(shape, media, catalog, kits)
+        return _optical(shape, media, catalog, passive)
     if any(shape.fitted):
         return "a cage holds a module already, for a link that stays"
     parts = [part for part in catalog.assemblies.values() if part.media is media]
     protocols = {link.request.protocol for link in shape.links}
-    found: list[Option] = [
-        OnePieceCable(part, head) for part in parts if protocols <= set(part.protocols) for head in _heads(shape, part)
+    fitting = [(part, join) for part in parts if (join := _one_piece_join(shape, part))]
+    found = [
+        Option(media, (Channel(join, (Hop(part),)),)) for part, join in fitting if protocols <= set(part.protocols)
     ]
     if found and any(link.trunks for link in shape.links):
         return "structured cabling runs through panels, which take only fibre; write `cabling: direct` to allow it"
@@ -51,14 +70,14 @@ def options(shape: Shape, media: Media, catalog: Catalog, kits: Kits) -> list[Op
         return f"the catalog has no {media}"
     if not any(all(head in (link.a[0], link.b[0]) for link in shape.links) for head in range(len(shape.cages))):
         return f"the links that share these {len(shape.cages)} cages go to different ones, so no one cable serves them"
-    if coded := [part for part in parts if any(True for _ in _heads(shape, part))]:
-        return f"{coded[0].id} would fit, but is coded for {listing(coded[0].protocols)}"
+    for part, _ in fitting:
+        return f"{part.id} would fit, but is coded for {listing(part.protocols)}"
     forms = listing(dict.fromkeys(str(fit.forms[0]) for fit in shape.cages))
     return f"the catalog has no {listing(sorted(protocols))} {media} that joins these {forms} cages lane for lane"
 
 
-def _heads(shape: Shape, part: Assembly) -> Iterator[int]:
-    """The first cage that could take a part's head while its legs serve every link."""
+def _one_piece_join(shape: Shape, part: Assembly) -> Join | None:
+    """How one cable could serve every link, from the first cage that takes its head. Legs go by sub-port."""
 
     def takes(cage: int, is_head: bool) -> bool:
         plug, watts = (part.head, part.head_watts) if is_head else (part.leg, part.leg_watts)
@@ -75,11 +94,13 @@ def _heads(shape: Shape, part: Assembly) -> Iterator[int]:
             apart = len({near[1] for near, _ in ends}) == len(ends) == len(shape.cages) - 1
             wired = apart and all(near[2] == part.legs and far[2] == 1 for near, far in ends)
         if wired:
-            yield head
-            return
+            by_sub_port = sorted(enumerate(ends), key=lambda each: each[1][0])
+            tails = [(link, near[1] if part.splits else 1, (far[0], 1)) for link, (near, far) in by_sub_port]
+            return Join((head, 1), tuple(tails))
+    return None
 
 
-def _optical(shape: Shape, media: Media, catalog: Catalog, kits: Kits) -> list[Option] | str:
+def _optical(shape: Shape, media: Media, catalog: Catalog, passive: PassiveParts) -> list[Option] | str:
     asked = {lanes for link in shape.links for each, lanes in link.request.lanes if each is media}
     offered: list[dict[str, list[Module]]] = []
     for cage in range(len(shape.cages)):
@@ -98,10 +119,12 @@ def _optical(shape: Shape, media: Media, catalog: Catalog, kits: Kits) -> list[O
                 reason = f"`media` asks for {listing(f'{media}{lanes}' for lanes in sorted(asked))}, and none fits"
             elif isinstance(joined := joins(shape, [each[0] for each in modules]), str):
                 reason = joined
-            elif isinstance(served := kits.serving(joined[0], least, most.request.polarity, most.trunks), str):
+            elif isinstance(served := passive.serving(joined[0], least, most.request.polarity, most.trunks), str):
                 reason = served
             else:
-                found += [OpticsWithCords(modules, kit, joined[1]) for kit in served]
+                for parts in served:
+                    channels = (Channel(join, parts.hops(shape.links[join.links[0]].trunks)) for join in joined[1])
+                    found.append(Option(media, tuple(channels), modules))
     return found or reason
 
 
@@ -134,7 +157,7 @@ def _by_interface(shape: Shape, modules: list[list[Module]]) -> Iterator[tuple[t
     def layout(module: Module) -> object:
         return module.sockets, module.optic.lanes, module.optic.connector, module.optic.polish, module.optic.multimode
 
-    sorts = [(shape.at(cage)[0][1][2], *map(id, each)) for cage, each in enumerate(modules)]
+    sorts = [(shape.at(cage)[0][1][2], *(module.id for module in each)) for cage, each in enumerate(modules)]
     layouts = {sort: dict.fromkeys(map(layout, each)) for sort, each in zip(sorts, modules, strict=True)}
     for picks in product(*layouts.values()):
         picked = dict(zip(layouts, picks, strict=True))

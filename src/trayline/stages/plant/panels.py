@@ -1,13 +1,15 @@
 """Panels in rack units, plates in their slots, and the ports that each trunk lands on."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import count
 
+from trayline.measure.constraints import Spot, refusal
 from trayline.model.design import Role
 from trayline.model.floorplan import Face, Rack
 from trayline.model.plan import Placed, Plan, Slotted
-from trayline.stages.plant.kits import Trunking
+from trayline.stages.plant.parts import Trunking
 
 Landed = tuple[str, list[tuple[str, list[str]]]]
 """A panel; and for each leg, its socket at the back and the ports that it serves at the front."""
@@ -32,11 +34,10 @@ class Panels:
         self.panels: list[Placed] = []
         self.plates: list[Slotted] = []
         self._racks = {rack.name: rack for rack in racks}
-        self._taken = {name: set(rack.reserved_u) for name, rack in self._racks.items()}
-        self._names = set()
+        self._taken: dict[str, dict[int, str]] = defaultdict(dict)
+        self._names: set[str] = set()
         for device in devices:
-            self._taken[device.rack].update(device.units)
-            self._names.add(device.name)
+            self._hold(device)
         self._open: dict[tuple[str, Face, str, str], _Open] = {}
 
     def adopt(self, plan: Plan) -> None:
@@ -45,8 +46,7 @@ class Panels:
         last = {plate.device: plate.slot for plate in sorted(plan.plates, key=lambda plate: plate.slot)}
         for panel in (device for device in plan.devices if device.role is Role.PANEL):
             self.panels.append(panel)
-            self._taken[panel.rack].update(panel.units)
-            self._names.add(panel.name)
+            self._hold(panel)
             face = panel.face(plan.catalog.models[panel.model].cages[0].face)
             self._open[panel.rack, face, panel.fabric, panel.model] = _Open(panel, None, last[panel.name])
 
@@ -67,16 +67,20 @@ class Panels:
             now.slot += filled
         return now.panel.name, sockets
 
+    def _hold(self, device: Placed) -> None:
+        self._taken[device.rack] |= dict.fromkeys(device.units, device.name)
+        self._names.add(device.name)
+
     def _mount(self, rack: str, face: Face, fabric: str, trunking: Trunking) -> Placed:
         """A panel with no room is put above the top unit, where the check finds it."""
         model, top, taken = trunking.panel, self._racks[rack].height_u, self._taken[rack]
-        inside = range(top - model.height_u + 1, 0, -1)
-        unit = next(
-            (unit for unit in inside if taken.isdisjoint(range(unit, unit + model.height_u))), max([top, *taken]) + 1
-        )
+        for unit in range(top, 0, -1):
+            if not refusal(Spot(self._racks[rack], range(unit, unit + model.height_u), Role.PANEL, taken=taken)):
+                break
+        else:
+            unit = max([top, *taken]) + 1
         name = next(name for n in count(1) if (name := f"{rack}-P{n:02}") not in self._names)
         panel = Placed(name, model.id, Role.PANEL, rack, unit, model.height_u, fabric, face is not model.cages[0].face)
-        taken.update(panel.units)
-        self._names.add(name)
+        self._hold(panel)
         self.panels.append(panel)
         return panel

@@ -12,7 +12,7 @@ Socket = tuple[int, int]
 
 
 @dataclass(frozen=True)
-class Need:
+class CordNeeded:
     """The cord that could join sockets directly."""
 
     head: Plug
@@ -25,7 +25,7 @@ class Need:
 
 @dataclass(frozen=True)
 class Join:
-    """One cord's worth: a socket, and for each link in it the far socket and the leg that leads there."""
+    """What one cable joins: a socket, and for each link in it the far socket and the leg that leads there."""
 
     head: Socket
     tails: tuple[tuple[int, int, Socket], ...]
@@ -40,7 +40,7 @@ class Join:
         return [self.head[0], *(socket[0] for _, _, socket in self.tails)]
 
 
-def joins(shape: Shape, modules: Sequence[Module]) -> tuple[Need, tuple[Join, ...]] | str:
+def joins(shape: Shape, modules: Sequence[Module]) -> tuple[CordNeeded, tuple[Join, ...]] | str:
     """With one module to each cage: the joins and the one sort of cord that they all take, or why there is none."""
     tails: dict[Socket, list[tuple[int, int, Socket]]] = {}
     needs, met = set(), dict[Socket, Socket]()
@@ -61,7 +61,7 @@ def joins(shape: Shape, modules: Sequence[Module]) -> tuple[Need, tuple[Join, ..
                     return "links that share an optical socket at both ends must go to the same one, lane for lane"
                 head, tail, ways, leg = min(head, tail), max(head, tail), 1, 1
             plugs = (Plug(optic.connector, optic.polish, pinned=False) for optic in (near, far))
-            needs.add(Need(next(plugs), next(plugs), ways, near.pairs // ways, near.multimode))
+            needs.add(CordNeeded(next(plugs), next(plugs), ways, near.pairs // ways, near.multimode))
             tails.setdefault(head, []).append((index, leg, tail))
     if len(needs) > 1:
         return "the links that share these cages would need different sorts of cord"

@@ -7,6 +7,7 @@ from trayline.measure.optics.budget import judge
 from trayline.model.catalog import Fiber
 from trayline.model.design import Rules, Stocked
 from trayline.model.geometry import exceeds
+from trayline.model.plan import Cable
 from trayline.stages.plant.cabling import Cabling, Carried, Draft
 from trayline.stages.plant.decisions import Decisions
 
@@ -14,18 +15,19 @@ Shelf = Counter[tuple[str, float]]
 """By part and length."""
 
 
-def shelf(stock: Sequence[Stocked], used: Sequence[tuple[str, float]]) -> Shelf:
+def shelf(stock: Sequence[Stocked], issued: Sequence[Cable]) -> Shelf:
+    """What is left of the stock after the issued cables that came from it."""
     found: Shelf = Counter()
     for each in stock:
         found[each.part, each.length_m] += each.qty
-    return found - Counter(used)
+    return found - Counter((cable.part, cable.length_m) for cable in issued if cable.stocked)
 
 
 def _fits(needed_m: float, length_m: float, rules: Rules) -> bool:
     return not exceeds(needed_m, length_m) and not exceeds(length_m - needed_m, rules.max_excess)
 
 
-def steer(decisions: Decisions, stock: Shelf, rules: Rules) -> None:
+def prefer_stock(decisions: Decisions, stock: Shelf, rules: Rules) -> None:
     """Give DAC, ACC, AEC and AOC from stock to the groups that they can serve, the dearest group first."""
     left = +stock
 
@@ -34,19 +36,19 @@ def steer(decisions: Decisions, stock: Shelf, rules: Rules) -> None:
         return (offer and offer.verdict.cost) or 0.0
 
     for index in sorted(range(len(decisions.groups)), key=cost, reverse=True) if left else ():
-        for option, needed in decisions.wholes(index, {part for part, _ in left}):
-            if lengths := [m for part, m in left if part == option.part.id and _fits(needed, m, rules)]:
-                decisions.take(index, option, "it is in stock")
-                left -= Counter([(option.part.id, min(lengths))])
+        for offer, name, needed in decisions.one_piece_offers(index, {part for part, _ in left}):
+            if lengths := [m for part, m in left if part == name and _fits(needed, m, rules)]:
+                decisions.take(index, offer, f"{name}: it is in stock")
+                left -= Counter([(name, min(lengths))])
                 break
 
 
-def draw_on(cabling: Cabling, stock: Shelf, rules: Rules) -> None:
+def take_from_stock(cabling: Cabling, stock: Shelf, rules: Rules) -> None:
     """Longest need first, each takes the shortest that fits and leaves its links within their reach and budget."""
-    riders: dict[Draft, list[Carried]] = defaultdict(list)
+    links_on: dict[Draft, list[Carried]] = defaultdict(list)
     for carried in cabling.links.values() if stock else ():
         for draft in (each for channel in carried.channels for each in channel):
-            riders[draft].append(carried)
+            links_on[draft].append(carried)
     parts = {part for part, _ in stock}
     for draft in sorted(
         (e for e in cabling.drafts if not e.id and e.part.id in parts), key=lambda e: -e.measure.needed_m
@@ -55,7 +57,7 @@ def draw_on(cabling: Cabling, stock: Shelf, rules: Rules) -> None:
         for length in sorted(m for (part, m), left in stock.items() if left and part == draft.part.id):
             draft.length_m = length
             if (length == ordered or _fits(draft.measure.needed_m, length, rules)) and all(
-                _works(e, rules) for e in riders[draft]
+                _works(e, rules) for e in links_on[draft]
             ):
                 stock[draft.part.id, length] -= 1
                 draft.stocked = True

@@ -4,6 +4,8 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
+from trayline.measure.constraints import open_units
+from trayline.measure.loads import panel_units
 from trayline.model.design import Rules, Style
 from trayline.model.floorplan import Rack
 from trayline.model.geometry import exceeds
@@ -11,9 +13,8 @@ from trayline.model.plan import Placed
 from trayline.stages.plant.choose import Decision
 from trayline.stages.plant.decisions import Decisions
 from trayline.stages.plant.groups import Group
-from trayline.stages.plant.kits import Trunking
-from trayline.stages.plant.options import OpticsWithCords
-from trayline.stages.plant.tape import CableLengths
+from trayline.stages.plant.lengths import CableLengths
+from trayline.stages.plant.parts import Trunking
 from trayline.words import metres
 
 _Pair = tuple[str, ...]
@@ -22,10 +23,10 @@ _PANEL_USE = 0.75
 
 
 def choose_styles(
-    decisions: Decisions, racks: Sequence[Rack], placed: Sequence[Placed], tape: CableLengths
+    decisions: Decisions, racks: Sequence[Rack], placed: Sequence[Placed], lengths: CableLengths
 ) -> dict[str, str]:
     """Give trunks where a cord is too long, a cross-connect is on the way, or they cost less. Says why, by link."""
-    rack_of, rules = {device.name: device.rack for device in placed}, tape.rules
+    rack_of, rules = {device.name: device.rack for device in placed}, lengths.rules
     savings: dict[object, float] = {}
     musts: dict[int, str] = {}
     cheaper: dict[int, float] = {}
@@ -41,7 +42,7 @@ def choose_styles(
             room.take(pairs(group), _trunking(made), anyway=True)
         elif not any(link.apart and link.request.style is Style.AUTO for link in group.shape.links):
             continue
-        elif tape.hub and any(tape.trunks(net) > 1 for net in group.nets):
+        elif lengths.hub and any(lengths.trunks(net) > 1 for net in group.nets):
             musts[index] = "it passes the cross-connect"
         elif made.offer is None:
             musts[index] = "no single cable serves it"
@@ -74,7 +75,7 @@ def choose_styles(
 
 
 def _trunking(made: Decision) -> Trunking | None:
-    return made.offer.option.kit.trunking if made.offer and isinstance(made.offer.option, OpticsWithCords) else None
+    return made.offer.option.trunking if made.offer else None
 
 
 def _saving(direct: Decision, trunked: Decision) -> float:
@@ -92,7 +93,7 @@ class _Room:
     """The units that each rack has left for panels."""
 
     def __init__(self, racks: Sequence[Rack], placed: Sequence[Placed], rules: Rules) -> None:
-        self._free = {rack.name: float(rack.height_u - len(rack.reserved_u)) for rack in racks}
+        self._free = {rack.name: float(len(open_units(rack))) for rack in racks}
         for device in placed:
             self._free[device.rack] -= device.height_u
         self._links, self._spare = Counter[_Pair](), rules.spare_fibers
@@ -101,7 +102,7 @@ class _Room:
         if trunking is None:
             return False
         wanted: dict[str, float] = defaultdict(float)
-        per_port = trunking.panel.height_u / (trunking.panel.slots * trunking.plate.ports * _PANEL_USE)
+        per_port = panel_units(1 / _PANEL_USE, trunking.panel, trunking.plate)
         for pair, more in Counter(pairs).items():
             before, after = (
                 math.ceil(links * (1 + self._spare)) for links in (self._links[pair], self._links[pair] + more)

@@ -1,12 +1,11 @@
 """Sharing trunks among the links between two racks."""
 
 import math
-from functools import lru_cache
 from itertools import accumulate, pairwise
 
 from trayline.model.catalog import Fiber
 from trayline.model.design import Rules
-from trayline.stages.plant.kits import Trunking
+from trayline.stages.plant.parts import Trunking
 
 
 def share_out(strands: int, width: int, length_m: float, trunking: Trunking, rules: Rules) -> list[tuple[Fiber, int]]:
@@ -25,7 +24,6 @@ def share_out(strands: int, width: int, length_m: float, trunking: Trunking, rul
     return [(trunk, after - before) for trunk, (before, after) in zip(trunks, pairwise(carried), strict=True)]
 
 
-@lru_cache(maxsize=4096)
 def _cheapest(links: int, width: int, length_m: float, trunking: Trunking, pull_price: float) -> list[Fiber]:
     """Largest first. A trunk costs its price, its pull, and the plates and the share of a panel that it takes up."""
     plate, panel, costs = trunking.plate, trunking.panel, []

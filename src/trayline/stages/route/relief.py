@@ -2,6 +2,7 @@
 
 import math
 from collections import defaultdict
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -29,16 +30,14 @@ class _Alike:
     """Each after the metres by which it could grow and still reach, the most last."""
 
 
-def relieve(plan: Plan, network: Network, fixed: frozenset[str] = frozenset()) -> Detours:
+def relieve(plan: Plan, network: Network, fixed: Collection[str]) -> Detours:
     """Long-reach media move first, and those with the shortest detour. The cables in `fixed` stay.
 
     No cable is moved past its reach until all that can stay within theirs have been.
     """
     trays = _Trays(plan, network)
     crowded = [each for each in _alike(plan, fixed, trays) if trays.overload(each)]
-    order = {id(each): _extra(each, trays.other_way(each)) for each in crowded}
-    crowded.sort(key=lambda each: (-each.reach_m, order[id(each)]))
-    links = {link.id: link for link in plan.links}
+    crowded.sort(key=lambda each: (-each.reach_m, _extra(each, trays.other_way(each))))
     detours: Detours = {}
     for within_reach in (True, False):
         for each in crowded:
@@ -48,7 +47,7 @@ def relieve(plan: Plan, network: Network, fixed: frozenset[str] = frozenset()) -
                 if not (moved := trays.move(each, way, min(wanted, able))):
                     break
                 for _, cable in each.cables[-moved:]:
-                    for link in (links[name] for name in plan.links_on[cable.id]):
+                    for link in (plan.link[name] for name in plan.links_on[cable.id]):
                         racks = {plan.device[end.device].rack for end in (link.a, link.b)}
                         if len(cable.routes) == 1 or racks == set(way.racks):
                             detours[link.id, each.cargo, *way.racks] = way
@@ -60,12 +59,11 @@ def _extra(alike: _Alike, way: Route | None) -> float:
     return round(way.length_m - alike.route.length_m, 3) if way else math.inf
 
 
-def _alike(plan: Plan, fixed: frozenset[str], trays: "_Trays") -> list[_Alike]:
-    links = {link.id: link for link in plan.links}
+def _alike(plan: Plan, fixed: Collection[str], trays: "_Trays") -> list[_Alike]:
     found: dict[tuple[str, str], _Alike] = {}
     counts: dict[tuple[str, str], int] = defaultdict(int)
     for cable in plan.cables:
-        part, carried = plan.catalog.cables[cable.part], [links[name] for name in plan.links_on[cable.id]]
+        part, carried = plan.catalog.cables[cable.part], [plan.link[name] for name in plan.links_on[cable.id]]
         for route in (plan.route[name] for name in cable.routes):
             key, reach = (route.id, part.id), min((link.reach_m or 0 for link in carried), default=0)
             if key not in found:

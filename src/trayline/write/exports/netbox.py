@@ -11,7 +11,7 @@ from contextlib import suppress
 from trayline.measure.optics.channels import Broken, Hop, Patching
 from trayline.model.catalog import Assembly, Fiber, Form, Plate
 from trayline.model.design import Role
-from trayline.model.netlist import Terminal
+from trayline.model.intent import Terminal
 from trayline.model.plan import Cable, End, Link, Plan
 from trayline.model.standards import Connector, Kind, Protocol
 from trayline.write.schedule import Job

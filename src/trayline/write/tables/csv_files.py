@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
 from trayline.model.figures import BomLine, Change
-from trayline.model.netlist import Terminal
+from trayline.model.intent import Terminal
 from trayline.model.plan import Plan
 from trayline.words import number
 from trayline.write.schedule import Job, Landing

@@ -7,10 +7,10 @@ from functools import cache
 
 import numpy as np
 
+from trayline.measure.constraints import capacity, open_units
 from trayline.model.catalog import Model
 from trayline.model.design import Device
-from trayline.model.floorplan import Use
-from trayline.stages.place.estimate import IN_ONE_RACK, Ends, Estimate, Layout, LinkGroups, bond_starts, height
+from trayline.stages.place.estimate import IN_ONE_RACK, Ends, Estimate, Layout, LinkGroups, group_starts, height
 from trayline.stages.place.floor import Floats, Ints
 from trayline.stages.place.needs import Need
 
@@ -19,106 +19,100 @@ _NOISE = 1e-3
 
 @dataclass(frozen=True)
 class Wiring:
-    """One switch's links, in the order of their bonds."""
+    """One switch's links, in the order of their groups."""
 
     links: Ints
     own: Ends
     far: Ends
     is_b: Floats
     starts: Ints
-    bonds: LinkGroups
-    """All the links of those bonds, its own or not."""
+    groups: LinkGroups
+    """All the links of those groups, its own or not."""
 
 
-class Rules:
-    """What is the same for every board of a design."""
+class SlotLimits:
+    """The racks' constraints and the devices' needs, as arrays."""
 
     def __init__(
-        self,
-        estimate: Estimate,
-        devices: Sequence[Device],
-        models: dict[str, Model],
-        needs: dict[str, Need],
-        share: float,
+        self, estimate: Estimate, devices: Sequence[Device], models: dict[str, Model], needs: dict[str, Need]
     ) -> None:
-        """Racks may be filled with cables and modules to this `share` of what the estimate allows."""
         self.estimate, self.devices, racks = estimate, devices, estimate.floor.racks
         self.units = np.array([needs[each.name].units for each in devices], dtype=np.intp)
         own = ((models[each.model], needs[each.name]) for each in devices)
         self.takes = np.array([(m.watts + e.later_watts, e.weight_kg, e.panel_units, e.later_cords) for m, e in own])
-        limits = [(r.max_cables * share, _limit(r.power_kw) * 1000, _limit(r.weight_kg)) for r in racks]
-        self.limits, self.share = np.array(limits).T, share
+        self.capacity = np.array([(most.cords, most.watts, most.weight_kg) for most in map(capacity, racks)]).T
         self.open = np.zeros((len(racks), max(rack.height_u for rack in racks) + 2), dtype=bool)
         for at, rack in enumerate(racks):
-            self.open[at, 1 : rack.height_u + 1] = rack.use is not Use.BLOCKED
-            self.open[at, [unit for unit in rack.reserved_u if unit <= rack.height_u]] = False
+            self.open[at, open_units(rack)] = True
         self._by_device = np.argsort(estimate.ends.device, kind="stable")
         self._firsts = np.searchsorted(estimate.ends.device[self._by_device], np.arange(len(devices) + 1))
-        self._bond_firsts = np.append(bond_starts(estimate.bond), estimate.links)
+        self._group_firsts = np.append(group_starts(estimate.group), estimate.links)
         self.wiring = cache(self._wiring)
 
-    def bonds_of(self, devices: Sequence[int]) -> LinkGroups:
-        found = [self.wiring(device).bonds for device in devices]
+    def groups_of(self, devices: Sequence[int]) -> LinkGroups:
+        found = [self.wiring(device).groups for device in devices]
         return self.estimate.of(np.unique(np.concatenate([each.links for each in found]))) if found[1:] else found[0]
 
     def _wiring(self, device: int) -> Wiring:
         estimate, ends = self.estimate, self._by_device[self._firsts[device] : self._firsts[device + 1]]
         ends = ends[np.argsort(ends % estimate.links, kind="stable")]
-        links, bonds = ends % estimate.links, np.unique(estimate.bond[ends % estimate.links])
+        links, groups = ends % estimate.links, np.unique(estimate.group[ends % estimate.links])
         whole = np.array(
-            [n for b in bonds.tolist() for n in range(*self._bond_firsts[b : b + 2].tolist())], dtype=np.intp
+            [n for b in groups.tolist() for n in range(*self._group_firsts[b : b + 2].tolist())], dtype=np.intp
         )
         own, far = estimate.ends[ends, None], estimate.ends[(ends + estimate.links) % (2 * estimate.links), None]
         is_b = (ends >= estimate.links).astype(np.float32)
-        return Wiring(links, own, far, is_b, bond_starts(estimate.bond[links]), estimate.of(whole))
-
-
-def _limit(given: float | None) -> float:
-    return math.inf if given is None else given
+        return Wiring(links, own, far, is_b, group_starts(estimate.group[links]), estimate.of(whole))
 
 
 class RackSlots:
-    def __init__(self, rules: Rules, layout: Layout) -> None:
-        self.rules, self.layout = rules, Layout(layout.rack.copy(), layout.unit.copy())
-        estimate, size = rules.estimate, len(rules.estimate.floor.racks)
-        self._held = np.zeros(rules.open.shape, dtype=np.int16)
-        for rack, unit, units in zip(layout.rack.tolist(), layout.unit.tolist(), rules.units.tolist(), strict=True):
+    def __init__(self, limits: SlotLimits, layout: Layout, fill: float = 1.0) -> None:
+        """Racks may be filled with cables and modules to this share of what the estimate allows."""
+        self._fill, self._most = fill, limits.capacity * [[fill], [1], [1]]
+        self.limits, self.layout = limits, Layout(layout.rack.copy(), layout.unit.copy())
+        estimate, size = limits.estimate, len(limits.estimate.floor.racks)
+        self._held = np.zeros(limits.open.shape, dtype=np.int16)
+        for rack, unit, units in zip(layout.rack.tolist(), layout.unit.tolist(), limits.units.tolist(), strict=True):
             self._held[rack, unit : unit + units] += 1
-        self._taken = np.array([np.bincount(layout.rack, each, size) for each in rules.takes.T])
+        self._taken = np.array([np.bincount(layout.rack, each, size) for each in limits.takes.T])
         """By rack: its devices' watts, kilograms and panel units, and the cords that it keeps room for."""
         self._cells = estimate.priced(layout, estimate.all)
         self._plant = estimate.loads(layout, estimate.all, self._cells)
-        self._free = (rules.open & (self._held == 0)).sum(axis=1)
+        self._free = (limits.open & (self._held == 0)).sum(axis=1)
         self.cost, self.over = estimate.cost(estimate.all, self._cells), self._over()
         """By limit and rack: how far past it the rack is, as a share."""
 
+    @property
+    def too_many_cables(self) -> bool:
+        return bool(self.over[0].any())
+
     def _over(self) -> Floats:
-        cords, watts = self._plant[0] + self._taken[3], self._plant[1] / self.rules.share + self._taken[0]
+        cords, watts = self._plant[0] + self._taken[3], self._plant[1] / self._fill + self._taken[0]
         used = np.array([cords, watts, self._taken[1]])
         lacking = np.ceil(self._taken[2] - _NOISE) - self._free
-        shares: Floats = np.maximum(np.vstack([used / np.maximum(self.rules.limits, _NOISE) - 1, lacking]), 0)
+        shares: Floats = np.maximum(np.vstack([used / np.maximum(self._most, _NOISE) - 1, lacking]), 0)
         return shares
 
-    def slots(self, device: int, racks: Ints) -> tuple[Ints, Ints]:
+    def free(self, device: int, racks: Ints) -> tuple[Ints, Ints]:
         """Where in these racks a device would fit: as indices into `racks`, and units."""
-        rules, units = self.rules, int(self.rules.units[device])
+        limits, units = self.limits, int(self.limits.units[device])
         held, here = self._held[racks], racks == self.layout.rack[device]
         held[here, self.layout.unit[device] : self.layout.unit[device] + units] -= 1
-        free = rules.open[racks] & (held == 0)
-        taken = self._taken[:, racks] + rules.takes[device, :, None] * ~here
-        room = (taken[:2] <= rules.limits[1:, racks]).all(axis=0) & (
+        free = limits.open[racks] & (held == 0)
+        taken = self._taken[:, racks] + limits.takes[device, :, None] * ~here
+        room = (taken[:2] <= self._most[1:, racks]).all(axis=0) & (
             free.sum(axis=1) - units >= np.ceil(taken[2] - _NOISE)
         )
         starts = free[:, : free.shape[1] - units + 1] & room[:, None]
         for step in range(1, units):
             starts &= free[:, step : free.shape[1] - units + 1 + step]
         which, unit = np.nonzero(starts)
-        pinned = rules.devices[device].u
+        pinned = limits.devices[device].u
         return (which[unit == pinned], unit[unit == pinned]) if pinned else (which, unit)
 
     def prices(self, device: int, racks: Ints, which: Ints, units: Ints) -> Floats:
         """Of a device's links, were it in each of some slots. No structured link may end up in one rack."""
-        estimate, wiring, layout = self.rules.estimate, self.rules.wiring(device), self.layout
+        estimate, wiring, layout = self.limits.estimate, self.limits.wiring(device), self.layout
         far_racks = layout.rack[wiring.far.device]
         far_z, z = height(layout.unit[wiring.far.device]) + wiring.far.z, height(units) + wiring.own.z
         across, bayed, rates = estimate.across(wiring.own, racks[None, :], wiring.far, far_racks)
@@ -134,18 +128,18 @@ class RackSlots:
 
     def move(self, moves: Sequence[tuple[int, int, int]], most: float = math.inf) -> bool:
         """Put devices at (rack, unit), unless that overfills a rack or adds more than `most` to the cost."""
-        estimate, layout = self.rules.estimate, self.layout
-        bonds = self.rules.bonds_of([device for device, _, _ in moves])
+        estimate, layout = self.limits.estimate, self.layout
+        groups = self.limits.groups_of([device for device, _, _ in moves])
         back = [(device, int(layout.rack[device]), int(layout.unit[device])) for device, _, _ in moves]
-        plant, before = self._plant, self._cells[bonds.links]
-        without = plant - estimate.loads(layout, bonds, before)
+        plant, before = self._plant, self._cells[groups.links]
+        without = plant - estimate.loads(layout, groups, before)
         fits = self._shift(moves)
-        cells = estimate.priced(layout, bonds)
-        more = estimate.cost(bonds, cells) - estimate.cost(bonds, before)
+        cells = estimate.priced(layout, groups)
+        more = estimate.cost(groups, cells) - estimate.cost(groups, before)
         if fits and more <= most:
-            self._plant = without + estimate.loads(layout, bonds, cells)
+            self._plant = without + estimate.loads(layout, groups, cells)
             if ((over := self._over()) <= self.over + 1e-6).all():
-                self._cells[bonds.links], self.cost, self.over = cells, self.cost + more, over
+                self._cells[groups.links], self.cost, self.over = cells, self.cost + more, over
                 return True
         self._plant = plant
         self._shift(back)
@@ -153,12 +147,12 @@ class RackSlots:
 
     def _shift(self, moves: Sequence[tuple[int, int, int]]) -> bool:
         """Says whether each device has its units to itself."""
-        layout, rules = self.layout, self.rules
+        layout, limits = self.layout, self.limits
         for device, rack, unit in moves:
             for sign, at, first in ((-1, layout.rack[device], layout.unit[device]), (1, rack, unit)):
-                self._held[at, first : first + rules.units[device]] += sign
-                self._free[at] -= sign * rules.units[device]
-                self._taken[:, at] += sign * rules.takes[device]
+                self._held[at, first : first + limits.units[device]] += sign
+                self._free[at] -= sign * limits.units[device]
+                self._taken[:, at] += sign * limits.takes[device]
             layout.rack[device], layout.unit[device] = rack, unit
-        spans = [(rack, slice(unit, unit + rules.units[device])) for device, rack, unit in moves]
-        return all(rules.open[span].all() and (self._held[span] == 1).all() for span in spans)
+        spans = [(rack, slice(unit, unit + limits.units[device])) for device, rack, unit in moves]
+        return all(limits.open[span].all() and (self._held[span] == 1).all() for span in spans)

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 from trayline.model.plan import Cable, End, Plan
 from trayline.model.standards import Kind
-from trayline.stages.plant.kits import Trunking
+from trayline.stages.plant.parts import Trunking
 
 
-class Spares:
+class DarkFibers:
     def __init__(self, plan: Plan) -> None:
         self._plan = plan
         self._patched = {(end.device, end.cage) for cable in plan.cables for end in cable.ends if not end.back}

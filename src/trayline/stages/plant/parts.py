@@ -6,15 +6,16 @@ and one straight cord. Universal cassettes ride type B trunks and keep their por
 """
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby
+from typing import NamedTuple
 
 from trayline.measure.optics.trace import Adapter, Element, Span, Tap, faults
-from trayline.model.catalog import Catalog, Fiber, Model, Optic, Plate
+from trayline.model.catalog import Assembly, Catalog, Fiber, Model, Optic, Plate
 from trayline.model.design import Method
 from trayline.model.standards import Connector, Grade, Keys, Kind, Polish
-from trayline.stages.plant.sockets import Need
+from trayline.stages.plant.sockets import CordNeeded
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,38 +43,42 @@ class Trunking:
         return (trunk + pull_price) / self.sizes[-1].legs / self.plate.per_leg + 2 * housing
 
 
+class Hop(NamedTuple):
+    """One cable of a channel. Direct cabling is one hop; structured cabling is cords and trunks in turn."""
+
+    part: Assembly | Fiber
+    trunking: Trunking | None = None
+    """If it is a trunk. `part` is then the largest size."""
+
+
 @dataclass(frozen=True)
 class ChannelParts:
+    """Cords and trunks of one make, with the right polarity from port to port."""
+
     cord: Fiber
-    """From port to port."""
-    trunking: Trunking | None = None
-    near_cord: Fiber | None = None
-    far_cord: Fiber | None = None
-    jumper: Fiber | None = None
-    """Between two trunks at a cross-connect."""
+    """For a link that takes no trunk."""
+    trunked: tuple[Hop, ...] = ()
+    """For the link that takes the most trunks."""
 
-    def parts(self, cables: int) -> Sequence[Fiber]:
-        if cables == 1:
-            return (self.cord,)
-        assert self.trunking and self.near_cord and self.far_cord
-        trunk = self.trunking.sizes[-1]
-        middle = (trunk, self.jumper, trunk) if cables > 3 and self.jumper else (trunk,)
-        return self.near_cord, *middle, self.far_cord
+    def hops(self, trunks: int) -> tuple[Hop, ...]:
+        return (*self.trunked[: 2 * trunks], self.trunked[-1]) if trunks else (Hop(self.cord),)
 
 
-class Kits:
+class PassiveParts:
+    """Finds ChannelParts in a catalog."""
+
     def __init__(self, catalog: Catalog) -> None:
         self._catalog = catalog
         self._trunkings: dict[tuple[object, ...], Trunking] = {}
-        self._known: dict[tuple[Need, Grade, Method, int], list[ChannelParts] | str] = {}
+        self._known: dict[tuple[CordNeeded, Grade, Method, int], list[ChannelParts] | str] = {}
 
-    def serving(self, need: Need, least: Grade, method: Method, trunks: int) -> list[ChannelParts] | str:
-        """Every kit that makes a sort of join through so many trunks, or what the catalog lacks."""
+    def serving(self, need: CordNeeded, least: Grade, method: Method, trunks: int) -> list[ChannelParts] | str:
+        """Every set of parts that makes a sort of join through so many trunks, or what the catalog lacks."""
         if (key := (need, least, method, trunks)) not in self._known:
             self._known[key] = self._serving(*key)
         return self._known[key]
 
-    def _serving(self, need: Need, least: Grade, method: Method, trunks: int) -> list[ChannelParts] | str:
+    def _serving(self, need: CordNeeded, least: Grade, method: Method, trunks: int) -> list[ChannelParts] | str:
         optic, legs = need.head, f" to {need.legs} x" * (need.legs > 1) or " to"
         wanted = f"{optic.connector} {optic.polish}" + f"{legs} {need.leg.connector} {need.leg.polish}" * (
             need.legs > 1 or need.leg != optic
@@ -94,15 +99,15 @@ class Kits:
         if need.legs > 1 or need.leg != optic:
             return "a splitter or hybrid cord runs from port to port, never through panels; write `cabling: direct`"
         found = [
-            kit
+            parts
             for trunking in self._for_method(need, least, method, fibers)
             for cord in crossed
-            if (kit := _completed(need, cord, trunking, cords, trunks))
+            if (parts := _completed(need, cord, trunking, cords, trunks))
         ]
         plates = "cassettes" if optic.connector is Connector.LC else "adapter plates"
         return found or f"the catalog has no cords, trunk, {plates} and panel that make method {method} in {wanted}"
 
-    def _for_method(self, need: Need, least: Grade, method: Method, fibers: list[Fiber]) -> Iterator[Trunking]:
+    def _for_method(self, need: CordNeeded, least: Grade, method: Method, fibers: list[Fiber]) -> Iterator[Trunking]:
         trunks = [
             each for each in fibers if each.kind is Kind.TRUNK and each.type == ("A" if method is Method.A else "B")
         ]
@@ -119,7 +124,7 @@ class Kits:
                 key = (sizes[0].id, plate.id, mirrored)
                 yield self._trunkings.setdefault(key, Trunking(sizes, plate, panel, mirrored))
 
-    def _housings(self, need: Need, least: Grade, method: Method) -> list[tuple[Plate, Model]]:
+    def _housings(self, need: CordNeeded, least: Grade, method: Method) -> list[tuple[Plate, Model]]:
         """Each cassette that suits, or the cheapest plate of adapters, in the cheapest panel that takes it."""
         keys = Keys.ALIGNED if need.head.polish is Polish.UPC and method is not Method.A else Keys.OPPOSED
         duplex, found = need.head.connector is Connector.LC, []
@@ -135,7 +140,9 @@ class Kits:
         return found if duplex else sorted(found, key=lambda pair: _price_per_port(*pair))[:1]
 
 
-def _completed(need: Need, cord: Fiber, trunking: Trunking, cords: list[Fiber], trunks: int) -> ChannelParts | None:
+def _completed(
+    need: CordNeeded, cord: Fiber, trunking: Trunking, cords: list[Fiber], trunks: int
+) -> ChannelParts | None:
     """With the far cord, and the jumper, that make the channel work. They are as like the first cord as can be."""
     grade = {cord.grade: 1.0}
     optic = Optic(need.head.connector, need.head.polish, need.pairs, 1, grade, grade)
@@ -155,10 +162,13 @@ def _completed(need: Need, cord: Fiber, trunking: Trunking, cords: list[Fiber], 
     if (far := next((each for each in alike if works(each)), None)) is None:
         return None
     direct = next((each for each in alike if each.b == need.leg and each.type == cord.type), cord)
-    if trunks == 1:
-        return ChannelParts(direct, trunking, cord, far)
-    jumpers = (each for each in alike if each.a == each.b and works(far, each))
-    return next((ChannelParts(direct, trunking, cord, far, jumper) for jumper in jumpers), None)
+    trunk = Hop(trunking.sizes[-1], trunking)
+    hops = [Hop(cord), trunk]
+    if trunks > 1:
+        if (jumper := next((each for each in alike if each.a == each.b and works(far, each)), None)) is None:
+            return None
+        hops += [Hop(jumper), trunk] * (trunks - 1)
+    return ChannelParts(direct, (*hops, Hop(far)))
 
 
 def _through(trunking: Trunking, tap: int) -> list[Element]:

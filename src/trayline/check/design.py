@@ -1,0 +1,128 @@
+"""The plan is what its design asked for: these devices, these links on these rails, made of what was allowed."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+
+from trayline.check.causes import REPLAN, Causes
+from trayline.measure.requests import unmet
+from trayline.model.design import RequestedLink
+from trayline.model.findings import Finding, Severity
+from trayline.model.intent import AskedFabric, ListedLink, Terminal
+from trayline.model.plan import Link, Plan
+from trayline.words import count, number
+
+
+def intent_recorded(plan: Plan) -> Iterator[Finding]:
+    if plan.asked is None:
+        message = (
+            "This plan was made in format 1, which records no intent. So the check cannot tell whether it has all the "
+            "links that its design asked for, each on its rail"
+            + ", nor judge its future cabling" * bool(plan.growth.links)
+            + "."
+        )
+        fix = "Plan its design again with `--from` this plan, which moves nothing."
+        yield Finding("design", Severity.WARNING, (plan.name,), message, fix)
+
+
+def devices_as_asked(plan: Plan) -> Iterator[Finding]:
+    """Panels are the planner's own. Positions are judged with the other limits of a rack."""
+    if plan.asked is None:
+        return
+    causes, future = Causes(plan, "device"), set(plan.asked.future)
+    for name, asked in plan.asked.device.items():
+        device = plan.device.get(name)
+        if device is None and name not in future:
+            causes.add("design", "missing", [name], f"The design asks for {name}, which the plan lacks.", REPLAN)
+        elif device and (device.model, device.role) != (asked.model, asked.role):
+            message = f"{name} is a {device.model} {device.role}, and the design asks for a {asked.model} {asked.role}."
+            causes.add("design", "other", [name], message, REPLAN)
+    for device in plan.devices:
+        if device.name not in plan.asked.device and not plan.catalog.models[device.model].slots:
+            causes.add("design", "extra", [device.name], f"The design does not ask for {device.name}.", REPLAN)
+    yield from causes
+
+
+def links_as_asked(plan: Plan) -> Iterator[Finding]:
+    """Each link answers one request of the design, and each request has its link. Future ones are left aside."""
+    if plan.asked is None:
+        return
+    causes, future = Causes(plan, "link"), set(plan.asked.future)
+    listed: dict[object, list[ListedLink]] = defaultdict(list)
+    for each in plan.asked.links:
+        if future.isdisjoint((each.a.device, each.b.device)):
+            listed[_lanes(each.a, each.b)].append(each)
+    fabrics = {fabric.name: _Wiring(fabric, future, causes) for fabric in plan.asked.fabrics}
+
+    for link in plan.links:
+        if link.a.device in future or link.b.device in future:
+            continue
+        request = None
+        if waiting := listed.get(_lanes(link.a, link.b)) if listed else None:
+            request = waiting.pop().request
+        elif link.fabric in fabrics:
+            request = fabrics[link.fabric].tick_off(link)
+        if request is None:
+            causes.add("design", "extra", [link.id], f"The design does not ask for {link}.", REPLAN)
+        elif difference := unmet(plan, link, request):
+            causes.add("design", difference, [link.id], f"{link} {difference}.", REPLAN)
+
+    for lost in (each for waiting in listed.values() for each in waiting):
+        message = f"The design lists a link from {lost.a} to {lost.b}, which the plan lacks."
+        causes.add("design", "listed", [str(lost.a), str(lost.b)], message, REPLAN)
+    yield from causes
+    for wiring in fabrics.values():
+        yield from wiring.shortages(plan)
+
+
+def _lanes(*ends: Terminal) -> frozenset[tuple[str, str, int]]:
+    return frozenset((end.device, end.cage, end.share) for end in ends)
+
+
+class _Wiring:
+    """The links that one fabric asks for, ticked off as the plan's are met."""
+
+    def __init__(self, fabric: AskedFabric, future: set[str], causes: Causes) -> None:
+        self._fabric, self._future, self._causes = fabric, future, causes
+        self._tier = {switch: nth for nth, tier in enumerate(fabric.tiers) for switch in tier}
+        self._downlinks, self._uplinks = Counter[str](), Counter[str]()
+        self._waiting: dict[tuple[str, str], str | None] = {}
+        """By host and port: its leaf, or None for any."""
+        for hosts in fabric.hosts:
+            for device in (name for name in hosts.devices if name not in future):
+                for nth, port in enumerate(hosts.ports):
+                    self._waiting[device, port] = hosts.rails[nth % len(hosts.rails)] if hosts.rails else None
+
+    def tick_off(self, link: Link) -> RequestedLink | None:
+        """The request that a link answers, or None."""
+        directions = (link.a, link.b), (link.b, link.a)
+        for host, leaf in directions:
+            if (host.device, host.port) in self._waiting and self._tier.get(leaf.device) == 0:
+                if (own := self._waiting.pop((host.device, host.port))) not in (None, leaf.device):
+                    message = f"{link} is on the wrong rail or in the wrong pod: the leaf of {host} is {own}."
+                    self._causes.add("design", "rail", [link.id], message, REPLAN)
+                self._downlinks[leaf.device] += 1
+                return self._fabric.downlinks
+        for lower, upper in directions:
+            if lower.device in self._tier and self._tier.get(upper.device) == self._tier[lower.device] + 1:
+                self._uplinks[lower.device] += 1
+                return self._fabric.uplinks
+        return None
+
+    def shortages(self, plan: Plan) -> Iterator[Finding]:
+        """What is left when every link has been ticked off."""
+        fabric, ports, switches = self._fabric, Causes(plan, "port"), Causes(plan, "switch")
+        for device, port in self._waiting:
+            message = f"{device}:{port} has no link to a leaf of {fabric.name}, which the design asks for."
+            ports.add("design", None, [f"{device}:{port}"], message, REPLAN, at=[device])
+        for switch, wanted in (entry for tier in fabric.tiers for entry in tier.items()):
+            found = self._uplinks[switch]
+            ratio = self._downlinks[switch] * fabric.downlinks.gbps / (found * fabric.uplinks.gbps or 1)
+            if found != wanted and switch not in self._future:
+                message = f"{switch} has {count(found, 'uplink')}, and {fabric.name} is sized for {wanted}."
+                switches.add("design", "uplinks", [switch], message, REPLAN, abs(wanted - found))
+            elif found and round(ratio - fabric.oversubscription, 6) > 0:
+                asked = number(fabric.oversubscription, 2)
+                message = f"{switch} is oversubscribed {number(ratio, 2)}:1, and the design asks for {asked}:1."
+                switches.add("design", "ratio", [switch], message, REPLAN, ratio)
+        yield from ports
+        yield from switches

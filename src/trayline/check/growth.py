@@ -1,0 +1,36 @@
+"""The plan can grow as `size_for` says: every rule is run again on it at its full size."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from trayline.check.rules import findings
+from trayline.check.waivers import errors_among
+from trayline.measure.growth import at_full_size
+from trayline.measure.remeasure import remeasured
+from trayline.model.findings import Finding, Severity
+from trayline.model.plan import Growth, Plan
+from trayline.words import listing
+
+
+def judged_growth(plan: Plan, found_now: Sequence[Finding]) -> Growth:
+    """The plan's `growth`, with its faults and the devices that have no room worked out again."""
+    growth, faults = plan.growth, []
+    if growth.devices:
+        full, known = remeasured(at_full_size(plan)), {(each.rule, each.subjects) for each in found_now}
+        faults = [each for each in errors_among(full, findings(full)) if (each.rule, each.subjects) not in known]
+    if plan.asked:
+        housed = {device.name for device in (*plan.devices, *growth.devices)}
+        growth = replace(growth, homeless=tuple(name for name in plan.asked.future if name not in housed))
+    return replace(growth, faults=tuple(faults))
+
+
+def warnings(growth: Growth) -> Iterator[Finding]:
+    if growth.homeless:
+        message = (
+            "The hall has no room for all that `size_for` adds. Ports and names are kept for "
+            f"{listing(growth.homeless, 4)}, but no rack units, so adding them may move switches and cables."
+        )
+        yield Finding("growth", Severity.WARNING, growth.homeless, message, "Add the future racks to the floorplan.")
+    for fault in growth.faults:
+        message = f"At its full size the plan would break `{fault.rule}`: {fault.message}"
+        yield Finding("growth", Severity.WARNING, fault.subjects, message, fault.fix)

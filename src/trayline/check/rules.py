@@ -1,0 +1,50 @@
+"""The rules. Each is a function from a remeasured Plan to its findings."""
+
+from collections.abc import Callable, Iterable
+
+from trayline.check import cables, design, drawing, fabrics, links, ports, racks, trays, unserved
+from trayline.model.findings import Finding
+from trayline.model.plan import Plan
+
+Rule = Callable[[Plan], Iterable[Finding]]
+
+RULES: tuple[Rule, ...] = (
+    design.intent_recorded,
+    design.devices_as_asked,
+    design.links_as_asked,
+    unserved.unserved,
+    ports.port_conflict,
+    ports.ports_exist,
+    ports.plugs_fit,
+    links.links_work,
+    cables.kinds,
+    cables.lengths,
+    cables.long_cords,
+    cables.orderable,
+    cables.unused,
+    cables.unpriced,
+    trays.routes_lie_on_trays,
+    trays.tray_clash,
+    trays.tray_obstacles,
+    trays.tray_fill,
+    trays.tray_weight,
+    trays.bend_radius,
+    trays.proposed,
+    racks.positions,
+    racks.loads,
+    fabrics.bandwidth,
+    drawing.assumptions,
+)
+
+MENDED_BY_RECABLING: tuple[Rule, ...] = (
+    ports.plugs_fit,
+    links.links_work,
+    cables.kinds,
+    cables.lengths,
+    trays.routes_lie_on_trays,
+)
+"""The rules whose errors a new cable would mend. A revision keeps no link that fails one."""
+
+
+def findings(plan: Plan, rules: Iterable[Rule] = RULES) -> list[Finding]:
+    return [finding for rule in rules for finding in rule(plan)]

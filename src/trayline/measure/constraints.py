@@ -1,0 +1,163 @@
+"""The one question that placement, a revision and the check all ask: may this device go here?
+
+Each limit is a constraint: a function of a Spot that gives its Refusal, or None. `CONSTRAINTS` lists them.
+"""
+
+import math
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import NamedTuple
+
+from trayline.model.design import Position, Role
+from trayline.model.floorplan import Rack, Use
+from trayline.model.plan import Placed, Plan
+from trayline.words import listing, number, span
+
+ANYWHERE = Position()
+
+
+class Limit(StrEnum):
+    """A sort of limit. Its value is the rule under which the check reports it, and a waiver names it."""
+
+    POSITION = "design"
+    SPACE = "rack-space"
+    POWER = "rack-power"
+    WEIGHT = "rack-weight"
+    CABLE_SPACE = "rack-cables"
+
+    @property
+    def noun(self) -> str:
+        return self.name.lower().replace("_", " ")
+
+
+class Load(NamedTuple):
+    watts: float = 0.0
+    weight_kg: float = 0.0
+    cords: float = 0.0
+
+
+class Spot(NamedTuple):
+    """A device in some units of a rack."""
+
+    rack: Rack
+    units: range
+    role: Role
+    position: Position = ANYWHERE
+    """What the design allows the device."""
+    taken: Mapping[int, str] = {}
+    """By unit, the other devices in the rack."""
+    load: Load = Load()
+    """On the rack, with the device in it."""
+
+
+class Refusal(NamedTuple):
+    limit: Limit
+    reason: str
+    """It follows the name of the device; or for a load, that of the rack."""
+    fix: str = "Change `rack` or `u`."
+    allowed: float = 0.0
+    by: float = 0.0
+    others: tuple[str, ...] = ()
+    """The devices that are in the way."""
+
+
+def open_units(rack: Rack) -> list[int]:
+    """Those that a device may take."""
+    usable = range(1, rack.height_u + 1) if rack.use is not Use.BLOCKED else ()
+    return [unit for unit in usable if unit not in rack.reserved_u]
+
+
+def takes(rack: Rack, role: Role) -> bool:
+    return rack.use is not Use.BLOCKED and not (rack.use is Use.NETWORK and role is Role.SERVER)
+
+
+def _in_open_units(spot: Spot) -> Refusal | None:
+    rack, units = spot.rack, spot.units
+    if not takes(rack, spot.role):
+        return Refusal(Limit.SPACE, f"stands in a {rack.use} rack")
+    if units.start < 1 or units.stop - 1 > rack.height_u:
+        return Refusal(Limit.SPACE, f"takes U{span(units.start, units.stop - units.start)} of {rack.height_u}")
+    for unit in rack.reserved_u:
+        if unit in units:
+            return Refusal(Limit.SPACE, f"takes U{unit}, which is reserved")
+    return None
+
+
+def _in_free_units(spot: Spot) -> Refusal | None:
+    if not (shared := sorted(unit for unit in spot.taken if unit in spot.units)):
+        return None
+    others = tuple(dict.fromkeys(spot.taken[unit] for unit in shared))
+    return Refusal(Limit.SPACE, f"shares U{span(shared[0], len(shared))} with {listing(others)}", others=others)
+
+
+def _in_position(spot: Spot) -> Refusal | None:
+    racks, unit = spot.position.racks, spot.position.u
+    if (not racks or spot.rack.name in racks) and unit in (None, spot.units.start):
+        return None
+    wanted = f" in {listing(racks, last='or')}" * bool(racks) + f" at U{unit}" * bool(unit)
+    reason = f"is in {spot.rack.name} at U{spot.units.start}, and the design puts it{wanted}"
+    return Refusal(Limit.POSITION, reason, "Move it back, or change the design and plan again.")
+
+
+@dataclass(frozen=True)
+class _Capacity:
+    """A limit on one part of a rack's Load."""
+
+    limit: Limit
+    key: str
+    """Of the floorplan, and of a Rack."""
+    verb: str
+    unit: str
+    amount: Callable[[Load], float]
+
+    def __call__(self, spot: Spot) -> Refusal | None:
+        allowed, actual = getattr(spot.rack, self.key), self.amount(spot.load)
+        if allowed is None or actual <= allowed:
+            return None
+        reason = f"{self.verb} {number(actual, 4)} {self.unit}; its limit is {number(allowed)} {self.unit}"
+        fix = f"Move {number(actual - allowed, 4)} {self.unit} to another rack, or raise `{self.key}`."
+        return Refusal(self.limit, reason, fix, allowed, actual - allowed)
+
+
+def capacity(rack: Rack) -> Load:
+    """The most that a rack may carry."""
+    kilowatts, weight = (math.inf if given is None else given for given in (rack.power_kw, rack.weight_kg))
+    return Load(kilowatts * 1000, weight, rack.max_cables)
+
+
+_OF_A_DEVICE = (_in_open_units, _in_free_units, _in_position)
+_OF_A_RACK = (
+    _Capacity(Limit.POWER, "power_kw", "draws", "kW", lambda load: round(load.watts / 1000, 4)),
+    _Capacity(Limit.WEIGHT, "weight_kg", "carries", "kg", lambda load: round(load.weight_kg, 3)),
+    _Capacity(Limit.CABLE_SPACE, "max_cables", "holds", "cords of 3 mm", lambda load: math.ceil(round(load.cords, 3))),
+)
+CONSTRAINTS: tuple[Callable[[Spot], Refusal | None], ...] = (*_OF_A_DEVICE, *_OF_A_RACK)
+
+
+def refusal(spot: Spot) -> Refusal | None:
+    """The first reason why a device may not go there, or None if it may."""
+    for constraint in CONSTRAINTS:
+        if refused := constraint(spot):
+            return refused
+    return None
+
+
+def misplaced(plan: Plan) -> Iterator[tuple[Placed, Refusal]]:
+    """Each device that stands where it may not, with each reason."""
+    asked = plan.asked.device if plan.asked else {}
+    for rack in plan.racks:
+        taken: dict[int, str] = {}
+        for device in plan.devices_in[rack.name]:
+            position = asked[device.name].position if device.name in asked else ANYWHERE
+            spot = Spot(rack, device.units, device.role, position, taken)
+            yield from ((device, refused) for constraint in _OF_A_DEVICE if (refused := constraint(spot)))
+            taken |= dict.fromkeys(device.units, device.name)
+
+
+def overloaded(plan: Plan) -> Iterator[tuple[Rack, Refusal]]:
+    """Each rack that is over a limit, with each such limit. Power includes modules and active cables."""
+    for rack in plan.racks:
+        load = plan.loads[rack.name]
+        spot = Spot(rack, range(0), Role.OTHER, load=Load(load.watts, load.weight_kg, load.cords))
+        yield from ((rack, refused) for constraint in _OF_A_RACK if (refused := constraint(spot)))

@@ -1,0 +1,71 @@
+"""Every figure that a Plan stores, worked out again from its parts and geometry."""
+
+from dataclasses import replace
+
+from trayline.measure.bill import tally
+from trayline.measure.bundles import Bundles
+from trayline.measure.headroom import headroom
+from trayline.measure.lengths import Sites, measure_stored
+from trayline.measure.optics.budget import Budget, judge
+from trayline.measure.optics.channels import Broken, Channel, Patching
+from trayline.model.catalog import Assembly
+from trayline.model.plan import Link, Plan
+from trayline.model.standards import Media
+
+_Figures = tuple[Media | None, float | None, float | None, float | None, float | None]
+"""A link's medium, length, reach, loss and budget."""
+
+
+def remeasured(plan: Plan) -> Plan:
+    """The plan with its lengths, bundles, links' figures, loads, bill and headroom made true."""
+    plan = _with_true_cables(_with_true_heights(plan))
+    plan = tally(_with_true_links(plan))
+    return replace(plan, headroom=headroom(plan))
+
+
+def _with_true_heights(plan: Plan) -> Plan:
+    devices = []
+    for device in plan.devices:
+        height = plan.catalog.models[device.model].height_u
+        devices.append(device if device.height_u == height else replace(device, height_u=height))
+    return replace(plan, devices=tuple(devices))
+
+
+def _with_true_cables(plan: Plan) -> Plan:
+    sites = Sites(plan.racks, plan.devices, plan.catalog.models)
+    bundles, cables = Bundles(plan.racks, plan.devices, plan.bundles), []
+    for cable in plan.cables:
+        laid, bundle = measure_stored(plan, cable, sites), bundles.of(cable.ends)
+        if (cable.route_m, cable.needed_m, cable.terms) != laid or cable.bundle != bundle:
+            cable = replace(cable, route_m=laid.route_m, needed_m=laid.needed_m, terms=laid.terms, bundle=bundle)
+        cables.append(cable)
+    return replace(plan, cables=tuple(cables), bundles=bundles.used)
+
+
+def _with_true_links(plan: Plan) -> Plan:
+    patching, budgets, links = Patching(plan), dict[object, Budget](), []
+
+    def budget(channel: Channel) -> Budget:
+        if (sort := channel.parts_and_lengths) not in budgets:
+            budgets[sort] = judge(channel.glass, channel.a.optic, channel.b.optic)
+        return budgets[sort]
+
+    def figures(link: Link) -> _Figures:
+        if not link.cables:
+            return None, None, None, None, None
+        first = plan.cable[link.cables[0]]
+        if isinstance(part := plan.catalog.cables[first.part], Assembly):
+            return part.media, first.length_m, part.reach_m, None, None
+        try:
+            channels = patching.channels(link)
+        except Broken:
+            return link.media, None, None, None, None
+        worst = max(map(budget, channels), key=lambda each: each.length_m)
+        return channels[0].a.media, worst.length_m, worst.reach_m, worst.loss_db, worst.budget_db
+
+    for link in plan.links:
+        media, length_m, reach_m, loss_db, budget_db = true = figures(link)
+        if true != (link.media, link.length_m, link.reach_m, link.loss_db, link.budget_db):
+            link = replace(link, media=media, length_m=length_m, reach_m=reach_m, loss_db=loss_db, budget_db=budget_db)
+        links.append(link)
+    return replace(plan, links=tuple(links))

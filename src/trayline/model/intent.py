@@ -1,0 +1,73 @@
+"""What a design asked for, as a Plan records it. The `design` rule holds the plan's contents against this."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from trayline.model.design import Position, RequestedLink, Role
+
+
+@dataclass(frozen=True)
+class Terminal:
+    """One end of a link: sub-port number `share` of a cage that is split `shares` ways."""
+
+    device: str
+    port: str
+    cage: str
+    share: int
+    shares: int
+
+    def __str__(self) -> str:
+        return f"{self.device}:{self.port}"
+
+
+@dataclass(frozen=True)
+class AskedDevices:
+    """Devices that differ only in name."""
+
+    names: tuple[str, ...]
+    model: str
+    role: Role
+    position: Position
+
+
+@dataclass(frozen=True)
+class Hosts:
+    """Devices that have a link to a leaf from each of these ports."""
+
+    devices: tuple[str, ...]
+    ports: tuple[str, ...]
+    rails: tuple[str, ...]
+    """Their leaf on each rail. The ports go to these in turn. With none, any leaf of the fabric will do."""
+
+
+@dataclass(frozen=True)
+class AskedFabric:
+    name: str
+    oversubscription: float
+    downlinks: RequestedLink
+    uplinks: RequestedLink
+    hosts: tuple[Hosts, ...]
+    tiers: tuple[dict[str, int], ...]
+    """Leaves, spines and cores: each switch with its number of uplinks."""
+
+
+@dataclass(frozen=True)
+class ListedLink:
+    """A link that the design gives port by port."""
+
+    a: Terminal
+    b: Terminal
+    request: RequestedLink
+
+
+@dataclass(frozen=True)
+class Intent:
+    devices: tuple[AskedDevices, ...]
+    fabrics: tuple[AskedFabric, ...]
+    links: tuple[ListedLink, ...]
+    future: tuple[str, ...] = ()
+    """The devices that `size_for` adds. Neither they nor their links are ordered yet."""
+
+    @cached_property
+    def device(self) -> dict[str, AskedDevices]:
+        return {name: alike for alike in self.devices for name in alike.names}

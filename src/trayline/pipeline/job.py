@@ -1,0 +1,110 @@
+"""The stages, each given what it reads of one design."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache, cached_property
+
+from trayline.check import checked
+from trayline.check.waivers import covering
+from trayline.measure.lengths import Sites
+from trayline.measure.shortfalls import NoRoom, Shortfall, overfull_racks, overfull_trays
+from trayline.model.design import Design, Role, Strategy
+from trayline.model.issued import IssuedPlan
+from trayline.model.netlist import Netlist
+from trayline.model.plan import Detours, Plan
+from trayline.model.prices import LinkPrices
+from trayline.revision.positions import racks_left
+from trayline.stages.place import Allowance, Floor, Placement, movable, place
+from trayline.stages.plant import Needs, link_prices, plant
+from trayline.stages.route import Network, route
+
+Starting = Callable[[str], None]
+"""It is told the name of each stage as that begins."""
+
+
+@dataclass(frozen=True)
+class Constraints:
+    """What earlier attempts have shown, for the next one to keep to."""
+
+    growth_dropped: int = 0
+    """An index into `Job.netlists`."""
+    allowance: Allowance = field(default_factory=Allowance)
+    detours: Detours = field(default_factory=dict)
+    needs: Needs = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Attempt:
+    constraints: Constraints
+    placement: Placement | None
+    plan: Plan | None
+    """Checked, and at its full size. There is none without a placement."""
+    shortfalls: tuple[Shortfall, ...]
+
+
+@dataclass(frozen=True)
+class Job:
+    design: Design
+    netlist: Netlist
+    issued: IssuedPlan | None
+    starting: Starting
+
+    @cached_property
+    def network(self) -> Network:
+        site_lengths = {each.racks: each.length_m for each in self.design.measured if each.racks}
+        return Network(self.design.floorplan, site_lengths)
+
+    @cached_property
+    def netlists(self) -> tuple[Netlist, ...]:
+        """What to find room for, most first: everything; all but the future servers; only what is there now."""
+        future = [device for device in self.netlist.devices if device.future]
+        servers = [device for device in future if device.role is Role.SERVER]
+        left_out = dict.fromkeys(frozenset(device.name for device in each) for each in ([], servers, future))
+        return tuple(_without(self.netlist, names) for names in left_out)
+
+    @cached_property
+    def _floor(self) -> Floor:
+        network = self.network
+        racks = racks_left(network.racks, self.issued.staying) if self.issued else network.racks
+        return Floor(racks, network.distances, network.fed_from_below(), network.barred)
+
+    @cached_property
+    def _prices(self) -> Callable[[int], LinkPrices]:
+        """For each of `netlists`, worked out when it is first wanted."""
+        return cache(lambda nth: link_prices(self.design, self.netlists[nth], self.issued))
+
+    def placements(self, strategies: Sequence[Strategy], constraints: Constraints) -> list[Placement | NoRoom]:
+        self.starting("place")
+        netlist = self.netlists[constraints.growth_dropped]
+        prices = self._prices(constraints.growth_dropped) if movable(netlist) else []
+        return place(netlist, self._floor, self.design.catalog, prices, strategies, constraints.allowance)
+
+    def attempt(self, placement: Placement | NoRoom, constraints: Constraints) -> Attempt:
+        """Route, cable and check one placement."""
+        if isinstance(placement, NoRoom):
+            return Attempt(constraints, None, None, (placement,))
+        design, netlist, devices = self.design, self.netlists[constraints.growth_dropped], placement.devices
+        self.starting("route")
+        ways = route(
+            netlist.nets, Sites(design.floorplan.racks, devices, design.catalog.models), self.network, design.hub
+        )
+        self.starting("plant")
+        plan, out_of_reach = plant(design, netlist, self.issued, devices, ways, constraints.detours, constraints.needs)
+        self.starting("check")
+        plan = checked(plan)
+        return Attempt(constraints, placement, plan, (*filter(None, [out_of_reach]), *_overfull(plan)))
+
+
+def _overfull(plan: Plan) -> Iterator[Shortfall]:
+    """A rack whose excess is waived is left as it is."""
+    yield from overfull_trays(plan)
+    for each in overfull_racks(plan):
+        if not covering(plan.waivers, each.limit, (each.rack, *each.devices)):
+            yield each
+
+
+def _without(netlist: Netlist, devices: frozenset[str]) -> Netlist:
+    groups = [replace(e, servers=tuple(s for s in e.servers if s.name not in devices)) for e in netlist.groups]
+    others = [device for device in netlist.others if device.name not in devices]
+    nets = [net for net in netlist.nets if net.a.device not in devices and net.b.device not in devices]
+    return replace(netlist, groups=tuple(groups), others=tuple(others), nets=tuple(nets))

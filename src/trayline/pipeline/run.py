@@ -1,0 +1,105 @@
+"""The stages in order, and the choice among the placement strategies."""
+
+import math
+from dataclasses import replace
+from typing import NamedTuple
+
+from trayline.check import checked
+from trayline.measure.growth import as_ordered_now
+from trayline.measure.shortfalls import NoRoom
+from trayline.model.design import Design, Strategy
+from trayline.model.findings import Severity
+from trayline.model.plan import Plan
+from trayline.pipeline.job import Constraints, Job, Starting
+from trayline.pipeline.repair import repaired
+from trayline.revision.change import change, retired_ids
+from trayline.revision.issued import still_valid
+from trayline.revision.netlist import as_issued
+from trayline.stages.fabric import wire
+from trayline.stages.place import Placement, movable
+from trayline.stages.route.propose import sized, with_trays
+
+FIXED = (Strategy.MIDDLE_OF_ROW, Strategy.TOP_OF_RACK, Strategy.END_OF_ROW, Strategy.CENTRAL)
+_PRICE_ALL_LINKS = 4096
+"""In a larger plan, a placement is cabled only if its estimate gives it a chance."""
+_WORTH_SEARCHING = 0.001
+"""The share of the cost that the search must save, to be preferred to a pattern that crews know."""
+
+
+class _Candidate(NamedTuple):
+    placement: Placement
+    plan: Plan
+
+
+def plan(design: Design, starting: Starting = lambda stage: None, issued: Plan | None = None) -> Plan:
+    """With `issued`, all of that plan that is still valid stays as it is, and the result says what changes."""
+    design = replace(design, floorplan=with_trays(design.floorplan))
+    if issued is None and not any(each.cable for each in design.measured):
+        return _planned(design, starting, None)
+    old = checked(issued) if issued else _planned(design, starting, None)  # a measured cable is known by its id
+    new = _planned(design, starting, old)
+    return replace(new, retired=retired_ids(old, new), change=change(old, new) if issued else None)
+
+
+def _planned(design: Design, starting: Starting, old: Plan | None) -> Plan:
+    starting("fabric")
+    netlist, issued = wire(design), None
+    if old:
+        netlist = as_issued(netlist, old, design)
+        issued = still_valid(old, design, netlist)
+    job = Job(design, netlist, issued, starting)
+    best = min(_candidates(job), key=_merit)  # each is placed, routed, cabled, checked and repaired
+    full = replace(best.plan, placement=_strategy_words(job, best.placement))
+    if not netlist.asked.future:
+        return full
+    return checked(as_ordered_now(full, set(netlist.asked.future), sum(net.future for net in netlist.nets)))
+
+
+def _candidates(job: Job) -> list[_Candidate]:
+    """A plan for each strategy that fits and has a chance. If none fits, the first one's refusal is raised."""
+    strategies = [job.design.placement]
+    if job.design.placement is Strategy.AUTO:
+        strategies = [*FIXED, Strategy.AUTO] if movable(job.netlist) else [FIXED[0]]
+    placements = dict(zip(strategies, job.placements(strategies, Constraints()), strict=True))
+    found, refusals = list[_Candidate](), []
+    for strategy in sorted(strategies, key=lambda each: _estimate(placements[each])):
+        placement = placements[strategy]
+        if isinstance(placement, Placement) and any(_makes_needless(each, placement) for each in found):
+            continue
+        result = repaired(job, strategy, placement)
+        if isinstance(result, NoRoom):
+            refusals.append(result.refusal)
+        elif result.placement and (made := result.plan):
+            proposed = any(tray.proposed for tray in made.trays)
+            found.append(_Candidate(result.placement, checked(replace(made, trays=sized(made))) if proposed else made))
+    if not found:
+        raise refusals[0]
+    return found
+
+
+def _estimate(placement: Placement | NoRoom) -> float:
+    return placement.estimate if isinstance(placement, Placement) else math.inf
+
+
+def _makes_needless(known: _Candidate, other: Placement) -> bool:
+    """Whether another placement is the same, or in a large plan, is estimated to cost clearly more."""
+    estimate, made = known.placement.estimate, known.plan
+    doubt = max(0.002 * estimate, 2 * abs(made.totals.cost - estimate))
+    outclassed = len(made.links) > _PRICE_ALL_LINKS and not made.errors and other.estimate > estimate + doubt
+    return outclassed or other.devices == known.placement.devices
+
+
+def _merit(candidate: _Candidate) -> tuple[float, ...]:
+    """Least is best: room for growth comes first, then errors, then cost."""
+    placement, made = candidate
+    faults = sum(len(each.subjects) for each in made.findings if each.severity is Severity.ERROR)
+    cost = made.totals.cost * (1 + _WORTH_SEARCHING * (placement.strategy is Strategy.AUTO))
+    return len(made.growth.homeless), faults, made.totals.unpriced, cost, placement.estimate
+
+
+def _strategy_words(job: Job, placement: Placement) -> str:
+    if not movable(job.netlist):
+        return job.issued.whole.placement if job.issued else ""
+    if job.design.placement is not Strategy.AUTO:
+        return str(placement.strategy)
+    return "auto, by search" if placement.strategy is Strategy.AUTO else f"auto, which chose {placement.strategy}"

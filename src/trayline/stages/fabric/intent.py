@@ -1,0 +1,44 @@
+"""The record of what a design asks for. It is made from the sizing, not from the wires, so that it can judge them."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+from trayline.model.catalog import Port
+from trayline.model.design import Device, Fabric, Position, Role, ServerGroup
+from trayline.model.intent import AskedDevices, AskedFabric, Hosts
+from trayline.stages.fabric.attach import Guest
+from trayline.stages.fabric.sizing import Leaves
+from trayline.stages.fabric.tiers import Mesh
+
+
+def asked_devices(devices: Iterable[Device], groups: Iterable[ServerGroup]) -> tuple[AskedDevices, ...]:
+    """A device's own `rack` overrides the `racks` of its group."""
+    group_racks = {server.name: group.racks for group in groups for server in group.servers}
+    alike: dict[tuple[str, Role, Position], list[str]] = defaultdict(list)
+    for device in devices:
+        racks = (device.rack,) if device.rack else group_racks.get(device.name, ())
+        alike[device.model, device.role, Position(racks, device.u)].append(device.name)
+    return tuple(AskedDevices(tuple(names), *common) for common, names in alike.items())
+
+
+def asked_fabric(
+    fabric: Fabric,
+    servers: Sequence[tuple[Device, list[Port]]],
+    guests: Sequence[Guest],
+    sized: Leaves,
+    tiers: Sequence[Sequence[Device]],
+    meshes: Sequence[Mesh],
+) -> AskedFabric:
+    alike: dict[tuple[tuple[str, ...], tuple[str, ...]], list[str]] = defaultdict(list)
+    for (server, ports), pod in zip(servers, sized.pod_of, strict=True):
+        rails = tiers[0][pod * sized.rails : (pod + 1) * sized.rails]
+        alike[tuple(port.name for port in ports), tuple(leaf.name for leaf in rails)].append(server.name)
+    for guest in guests:
+        alike[(guest.port.name,), ()].append(guest.device.name)
+    hosts = tuple(Hosts(tuple(names), ports, rails) for (ports, rails), names in alike.items())
+
+    uplinks = tuple({switch.name: 0 for switch in tier} for tier in tiers)
+    for tier, mesh in enumerate(meshes):
+        for (lower, _), links in mesh.links.items():
+            uplinks[tier][tiers[tier][lower].name] += links
+    return AskedFabric(fabric.name, float(fabric.oversubscription), fabric.downlinks, fabric.uplinks, hosts, uplinks)

@@ -1,0 +1,124 @@
+"""One option at given lengths: what it would cost as ordered, or why it does not serve."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from trayline.measure.optics.budget import Budget, judge
+from trayline.model.catalog import CablePart, Fiber, Module
+from trayline.model.design import Rules
+from trayline.model.plan import Outcome, Verdict
+from trayline.model.standards import Media
+from trayline.stages.plant.groups import Shape
+from trayline.stages.plant.options import Channel, Option
+from trayline.words import metres, number
+
+Run = tuple[float, ...] | None
+"""The length that each hop of a channel needs. None if it has no route."""
+
+
+@dataclass(frozen=True)
+class Offer:
+    option: Option
+    modules: tuple[Module, ...]
+    """One for each cage, if the option has modules."""
+    ordered: tuple[tuple[float, ...], ...]
+    """For each channel, the length to order of each hop."""
+    verdict: Verdict
+
+    @property
+    def price(self) -> float:
+        """An unknown price loses to every known one."""
+        return math.inf if self.verdict.cost is None else self.verdict.cost
+
+    @property
+    def longest_cord(self) -> float:
+        return max(lengths[0] for lengths in self.ordered) if self.modules else 0.0
+
+
+class Offers:
+    def __init__(self, rules: Rules) -> None:
+        self._rules = rules
+        self._budgets: dict[tuple[Channel, tuple[float, ...], str], Budget] = {}
+
+    def of(self, shape: Shape, option: Option, runs: Sequence[Run], exact: bool = True) -> Offer | Verdict:
+        """`runs` has one entry for each channel. If they are not `exact`, a verdict does not quote them."""
+        ordered, prices = [], []
+        for channel, run in zip(option.channels, runs, strict=True):
+            if run is None:
+                cargo = channel.hops[0].part.kind.cargo
+                return Verdict(option.media, Outcome.NO_ROUTE, f"no tray that carries {cargo} joins the racks")
+            lengths = []
+            for hop, needed in zip(channel.hops, run, strict=True):
+                if (length := hop.part.length_for(needed)) is None:
+                    return _not_made(option.media, hop.part, needed, exact)
+                lengths.append(length)
+            ordered.append(tuple(lengths))
+            prices += self._prices(shape, channel, lengths)
+        modules = []
+        for cage, fitting in enumerate(option.modules):
+            own = [pair for pair in zip(option.channels, ordered, strict=True) if cage in pair[0].join.cages]
+            if isinstance(module := self._cheapest_that_reaches(fitting, own), Verdict):
+                return module
+            modules.append(module)
+        prices += [module.price for module in modules]
+        cost = None if None in prices else round(math.fsum(filter(None, prices)), 2)
+        cable, length = option.channels[0].hops[0].part, ordered[0][0]
+        reason = " with ".join(dict.fromkeys(e.id for e in modules)) or f"{cable.mpn_at(length)}, {metres(length)}"
+        return Offer(option, tuple(modules), tuple(ordered), Verdict(option.media, Outcome.CHOSEN, reason, cost))
+
+    def _prices(self, shape: Shape, channel: Channel, lengths: Sequence[float]) -> list[float | None]:
+        """Of each hop, and of the pull. A trunk's price holds its share of its own pull and of the spare fibres."""
+        rules, prices = self._rules, []
+        for hop, length in zip(channel.hops, lengths, strict=True):
+            if hop.trunking:
+                share = hop.trunking.price_per_channel(length, rules.pull_price)
+                prices.append(share and share * (1 + rules.spare_fibers))
+            else:
+                prices.append(hop.part.price_at(length))
+        if not channel.trunks and any(shape.links[link].apart for link in channel.join.links):
+            prices.append(rules.pull_price)
+        return prices
+
+    def _cheapest_that_reaches(
+        self, modules: Sequence[Module], channels: Sequence[tuple[Channel, tuple[float, ...]]]
+    ) -> Module | Verdict:
+        """Or else the nearest miss."""
+        misses = []
+        for module in modules:
+            budgets = [self._budget(channel, lengths, module) for channel, lengths in channels]
+            if (miss := _miss(module, budgets, self._rules)) is None:
+                return module
+            misses.append(miss)
+        return max(misses, key=lambda miss: (miss.outcome is Outcome.LOSS, miss.limit))
+
+    def _budget(self, channel: Channel, lengths: tuple[float, ...], module: Module) -> Budget:
+        if (key := (channel, lengths, module.id)) not in self._budgets:
+            plate = channel.trunking.plate if channel.trunking else None
+            hops = zip(channel.hops, lengths, strict=True)
+            glass = [(hop.part, length, plate) for hop, length in hops if isinstance(hop.part, Fiber)]
+            self._budgets[key] = judge(glass, module.optic)
+        return self._budgets[key]
+
+
+def _not_made(media: Media, part: CablePart, needed: float, exact: bool) -> Verdict:
+    longest = part.stock[-1].length_m
+    if not exact:
+        reason = f"the run needs more than the longest {part.id}, {metres(longest)}"
+        return Verdict(media, Outcome.REACH, reason, limit=longest)
+    reason = f"{metres(needed)} is needed, and the longest {part.id} is {metres(longest)}"
+    return Verdict(media, Outcome.REACH, reason, actual=needed, limit=longest)
+
+
+def _miss(module: Module, budgets: list[Budget], rules: Rules) -> Verdict | None:
+    worst = max(budgets, key=lambda budget: budget.length_m - budget.reach_m)
+    if worst.too_long:
+        limit = f"{module.id} reaches {metres(worst.reach_m)} on {worst.grade}"
+        reason = f"the fibre would be {metres(worst.length_m)} as ordered, and {limit}"
+        return Verdict(module.media, Outcome.REACH, reason, actual=worst.length_m, limit=worst.reach_m)
+    worst = max(budgets, key=lambda budget: budget.loss_db - budget.budget_db)
+    if worst.too_lossy(rules.loss_margin_db):
+        loss = round(worst.loss_db + rules.loss_margin_db, 4)
+        reason = f"loss and margin come to {number(loss)} dB, and {module.id} allows {number(worst.budget_db)} dB"
+        return Verdict(module.media, Outcome.LOSS, reason, actual=loss, limit=worst.budget_db)
+    return None
