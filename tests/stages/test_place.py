@@ -64,7 +64,10 @@ def test_servers_at_fixed_units_named_by_rack(planned):
         (fabric(hall(1, 5), 32), ["hold 20 of its 32 servers", "12 are left over", "add 3 racks like A01"]),
         (fabric(hall(1, 5, power_kw=41.5), 32), ["add 4 racks like A01, 3 for servers and 1 for switches"]),
         (fabric(hall(1, 8, power_kw=41.5), 32), ["no room for f-leaf01", "add 1 rack like A01, for switches"]),
-        (fabric(hall(2, 8, power_kw=45), 32, per_rack=5), ["power (it draws 51.34 kW; its limit is 45 kW)", "per_rack: 4"]),
+        (
+            fabric(hall(2, 8, power_kw=45), 32, per_rack=5),
+            ["power (it draws 51.34 kW; its limit is 45 kW)", "per_rack: 4"],
+        ),
         (fabric(hall(2, 8, weight_kg=400), 32), ["weight (it carries 522 kg; its limit is 400 kg)", "per_rack: 3"]),
         (fabric(hall(2, 8, height_u=24), 32), ["space", "per_rack: 3"]),
     ],
