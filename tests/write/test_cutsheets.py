@@ -116,3 +116,11 @@ def test_imperial_sheets_show_no_metres(package):
         text = " ".join(text_of(files[name]))
         assert re.search(r"\d (ft|in)\b|\d'", text), name
         assert not re.findall(r"(?<!multimode, )\b[\d.]+ mm?\b", text), name
+
+
+def test_the_outline_leads_to_each_racks_first_page(package):
+    data = package(mixed())[1]["cutsheets.pdf"]
+    marks, texts = list(pypdfium2.PdfDocument(data).get_toc()), text_of(data)
+    racks = [each for each in marks if each.get_title().startswith("Rack ")]
+    assert {each.level for each in racks} == {1}
+    assert all(each.get_title() in texts[each.get_dest().get_index()] for each in racks)

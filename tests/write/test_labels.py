@@ -6,10 +6,10 @@ from collections import Counter
 import pypdfium2
 import pytest
 import zxingcpp
+from fontTools.fontBuilder import FontBuilder
+from fontTools.pens.ttGlyphPen import TTGlyphPen
 from halls import apart, mixed, named
 from papers import labels, pages, rows, text_of
-
-from trayline.write.backends import fonts
 
 MM = 72 / 25.4
 
@@ -135,7 +135,34 @@ def test_a_script_that_cannot_be_set_prints_as_codes_and_says_so(save, run, tmp_
     assert "<U+0634>" in labels((tmp_path / "out/labels.pdf").read_bytes())[0]
 
 
-def test_another_script_prints_from_a_font_that_is_found(package):
-    if fonts.Fonts(["机房"], None).missing:
-        pytest.skip("no Chinese font is installed")
-    assert "机房" in text_of(package(named("机房", "b"))[1]["labels.pdf"])[0]
+def test_another_script_prints_from_the_font_that_is_named(save, run, tmp_path):
+    pen = TTGlyphPen(None)  # each character is a black square of one em
+    pen.moveTo((0, 0))
+    for corner in ((0, 1000), (1000, 1000), (1000, 0)):
+        pen.lineTo(corner)
+    pen.closePath()
+    font = FontBuilder(1000)
+    font.setupGlyphOrder([".notdef", "square"])
+    font.setupCharacterMap(dict.fromkeys(map(ord, "机房尨"), "square"))  # 尨 is the bytes of \\ and (
+    font.setupGlyf({".notdef": TTGlyphPen(None).glyph(), "square": pen.glyph()})
+    font.setupHorizontalMetrics({".notdef": (500, 0), "square": (1000, 0)})
+    font.setupHorizontalHeader(ascent=1000, descent=0)
+    font.setupNameTable({"psName": "Squares"})
+    font.setupPost()
+    font.save(tmp_path / "squares.ttf")
+    design = named("机房尨", "b")
+    assert "cannot set" in run("plan", save(design), "-o", tmp_path / "plain", "--only", "labels")[2]
+    design["drawing"] = {"font": "squares.ttf"}
+    assert run("plan", save(design), "-o", tmp_path / "out", "--only", "labels")[2] == ""
+    data = (tmp_path / "out/labels.pdf").read_bytes()
+    assert "机房尨" in text_of(data)[0]
+    page = pages(data)[0]
+    char = next(each for each in page.chars if each["text"] == "房")
+    middle = (char["x0"] + char["x1"]) / 2, (char["top"] + char["bottom"]) / 2
+    assert page.to_image(resolution=72).original.getpixel(tuple(map(int, middle))) == (0, 0, 0)
+
+
+def test_a_file_that_is_no_font_is_refused(save, run, tmp_path):
+    (tmp_path / "bad.ttf").write_text("not a font")
+    status, _, err = run("plan", save(named("机", "b") | {"drawing": {"font": "bad.ttf"}}), "-o", tmp_path / "out")
+    assert (status, "bad.ttf: this is not a font" in err) == (2, True)

@@ -69,11 +69,11 @@ def _verify(args: argparse.Namespace) -> int:
     if args.json:
         print_json(found)
     else:
-        for rack, snags in groupby(found.findings, key=lambda snag: snag.rack):
-            print(f"Rack {rack}", *(f"  [{snag.rule}] {snag.message}" for snag in snags), sep="\n")
-        snagged = count(len(found.findings), "finding")
-        print(f"{count(found.matched, 'link')} as planned, {snagged}, {found.not_seen:,} not seen.")
-    return ERRORS_FOUND if any(snag.rule != "unconfirmed" for snag in found.findings) else CLEAN
+        for rack, items in groupby(found.findings, key=lambda item: item.rack):
+            print(f"Rack {rack}", *(f"  [{item.rule}] {item.message}" for item in items), sep="\n")
+        found_count = count(len(found.findings), "finding")
+        print(f"{count(found.matched, 'link')} as planned, {found_count}, {found.not_seen:,} not seen.")
+    return ERRORS_FOUND if any(item.rule != "unconfirmed" for item in found.findings) else CLEAN
 
 
 def _write_new(path: Path, data: bytes) -> None:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Collection
 
 from trayline.model.catalog import MANAGEMENT, Model, Port
-from trayline.model.wiring import Tip
+from trayline.model.wiring import Endpoint
 from trayline.words import port_key
 
 _LINEAR = re.compile(
@@ -29,11 +29,11 @@ class Ports:
         data = {port.cage for port in model.ports if port.group != MANAGEMENT}
         self._cages = [cage for cage in model.cages if cage.name in data]
 
-    def find(self, tip: Tip, gbps: int | None) -> list[Port]:
+    def find(self, endpoint: Endpoint, gbps: int | None) -> list[Port]:
         """Those that it may be: one for each way of splitting its cage, or none."""
-        key = port_key(tip.port)
-        if tip.numbered:
-            return self._numbered(int(key), tip.numbered)
+        key = port_key(endpoint.port)
+        if endpoint.numbered:
+            return self._numbered(int(key), endpoint.numbered)
         if key not in self._named and (adapter := re.fullmatch(r"hca-(\d+)", key)):
             key = f"mlx5_{int(adapter[1]) - 1}"
         found = self._named.get(key) or self._linear(key)

@@ -7,7 +7,7 @@ Rule = Literal["missing", "unexpected", "miswired", "swapped", "degraded", "unco
 
 
 @dataclass(frozen=True)
-class Snag:
+class PunchItem:
     rule: Rule
     links: tuple[str, ...]
     message: str
@@ -19,7 +19,7 @@ class Snag:
 @dataclass(frozen=True)
 class PunchList:
     matched: int
-    findings: tuple[Snag, ...]
+    findings: tuple[PunchItem, ...]
     """By rack, from the top down."""
     not_seen: int
     """Links of which no dump could tell."""

@@ -8,7 +8,7 @@ from trayline.model.errors import Where
 from trayline.model.standards import Media, Protocol
 
 
-class Tip(NamedTuple):
+class Endpoint(NamedTuple):
     """One end, as it is written."""
 
     device: str
@@ -26,8 +26,8 @@ class Tip(NamedTuple):
 
 
 class Edge(NamedTuple):
-    a: Tip
-    b: Tip
+    a: Endpoint
+    b: Endpoint
     where: Where
     gbps: int | None = None
     protocol: Protocol | None = None
@@ -50,8 +50,8 @@ class Wiring:
     notes: list[str] = field(default_factory=list)
     live: Protocol | None = None
     """Of a dump: the protocol whose links it shows."""
-    reporters: list[Tip] = field(default_factory=list)
-    """Of a dump: the devices whose every link it lists. A tip with no device is the host that it came from."""
+    reporters: list[Endpoint] = field(default_factory=list)
+    """Of a dump: the devices whose every link it lists. An endpoint with no device is the host that it came from."""
 
     unlinked: list[str] = field(default_factory=list)
     """Devices that a dump found with no link."""
@@ -59,6 +59,6 @@ class Wiring:
     @property
     def devices(self) -> list[str]:
         names: dict[str, str] = {}
-        for name in (*(tip.device for edge in self.edges for tip in edge[:2]), *self.unlinked):
+        for name in (*(endpoint.device for edge in self.edges for endpoint in edge[:2]), *self.unlinked):
             names.setdefault(name.casefold(), name)
         return list(names.values())

@@ -3,6 +3,7 @@
 import csv
 import datetime
 import io
+import posixpath
 import re
 import warnings
 import zipfile
@@ -10,25 +11,27 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
+from xml.etree import ElementTree
 
 from trayline.model.errors import InputError, Problem, Where
 from trayline.read import limits
 
 DELIMITERS = ",;\t|"
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff\x1a\0"))
+_RELATIONSHIP_ID = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}id"
 _MERGED = re.compile(rb'<(?:\w+:)?mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"')
 _UNCALCULATED = re.compile(rb'<c r="([A-Z]+\d+)"(?: s="\d+")?(?: t="n")?><f[^<]*</f>(?:<v ?/>|<v></v>)?</c>')
 
 
-class Exact(str):
+class NumberCell(str):
     """A number that a workbook holds as a number, so that its point is certainly a decimal point."""
 
 
-class Dated(str):
+class DateCell(str):
     """What a workbook holds as a date or a time."""
 
 
-class Uncalculated(str):
+class UnsavedFormula(str):
     """A formula whose result was never saved."""
 
 
@@ -127,7 +130,7 @@ def _sheets(raw: bytes, file: str) -> Iterator[Sheet]:
     pages: list[Any] = openpyxl.load_workbook(
         io.BytesIO(raw), read_only=True, data_only=True, keep_links=False
     ).worksheets
-    size = 0
+    size, part_names = 0, _sheet_parts(archive)
     for page in pages:
         sheet = Sheet(file, page.title, hidden=page.sheet_state != "visible")
         page.reset_dimensions()
@@ -138,8 +141,23 @@ def _sheets(raw: bytes, file: str) -> Iterator[Sheet]:
                 _within_limits(sheet.where(line), len(sheet.lines), last, size := size + last)
                 if any(texts := [_shown(cell) for cell in found[:last]]):
                     sheet.lines[line] = texts
-        _complete(sheet, parts[page._worksheet_path])
+        _complete(sheet, parts[part_names[page.title]])
         yield sheet
+
+
+def _sheet_parts(archive: zipfile.ZipFile) -> dict[str, str]:
+    """The file in the archive that holds each sheet, by the sheet's name."""
+
+    def relationships(part: str) -> list[tuple[str, str, str]]:
+        folder, name = posixpath.split(part)
+        listed = ElementTree.fromstring(archive.read(posixpath.join(folder, "_rels", f"{name}.rels")))
+        targets = (posixpath.normpath(posixpath.join(folder, each.attrib["Target"])).lstrip("/") for each in listed)
+        return [(each.attrib["Id"], each.attrib["Type"], target) for each, target in zip(listed, targets, strict=True)]
+
+    book = next(target for _, kind, target in relationships("") if kind.endswith("/officeDocument"))
+    targets = {key: target for key, _, target in relationships(book)}
+    sheets = ElementTree.fromstring(archive.read(book)).iterfind("{*}sheets/{*}sheet")
+    return {each.attrib["name"]: targets[key] for each in sheets if (key := each.get(_RELATIONSHIP_ID, ""))}
 
 
 def _shown(cell: Any) -> str:
@@ -147,12 +165,12 @@ def _shown(cell: Any) -> str:
     if value is None or isinstance(value, str):
         return _clean(value or "")
     if isinstance(value, datetime.date | datetime.time | datetime.timedelta):
-        return Dated(str(value).removesuffix(" 00:00:00"))
+        return DateCell(str(value).removesuffix(" 00:00:00"))
     if isinstance(value, bool):
         return str(value).lower()
     if value == round(value) and re.fullmatch("0+", cell.number_format or ""):
-        return Exact(f"{round(value):0{len(cell.number_format)}}")
-    return Exact(f"{value:.15g}")
+        return NumberCell(f"{round(value):0{len(cell.number_format)}}")
+    return NumberCell(f"{value:.15g}")
 
 
 def _complete(sheet: Sheet, xml: bytes) -> None:
@@ -165,7 +183,7 @@ def _complete(sheet: Sheet, xml: bytes) -> None:
         cells[column - 1 : column] = [text]
 
     for found in _UNCALCULATED.finditer(xml):
-        put(*coordinate_to_tuple(found[1].decode()), Uncalculated("="))
+        put(*coordinate_to_tuple(found[1].decode()), UnsavedFormula("="))
     size, width = 0, max(map(len, sheet.lines.values()), default=0)
     for found in _MERGED.finditer(xml):
         (top, left), (bottom, right) = map(coordinate_to_tuple, found[1].decode().split(":"))

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from trayline.model.errors import InputError, Problem, Where, stop_on
-from trayline.model.wiring import Tip, Wiring
+from trayline.model.wiring import Endpoint, Wiring
 from trayline.read import values as v
 from trayline.read.links import read_wiring
 from trayline.read.schema import Schema
@@ -43,11 +43,11 @@ def read_dumps(arguments: Sequence[str], devices: Collection[str]) -> list[Wirin
             continue
         stems = (Path(file).stem, Path(file).name.partition(".")[0])
         host = host or next((name for stem in stems if (name := resolve(stem, devices)) in devices), "")
-        if not host and any(not tip.device for tip in dump.reporters):
+        if not host and any(not endpoint.device for endpoint in dump.reporters):
             problems.append(Problem(Where(file), "it does not say which host it is from", f"give it as HOST={file}"))
 
-        def named(tip: Tip, host: str = host) -> Tip:
-            return tip if tip.device else tip._replace(device=host)
+        def named(endpoint: Endpoint, host: str = host) -> Endpoint:
+            return endpoint if endpoint.device else endpoint._replace(device=host)
 
         dump.edges[:] = [edge._replace(a=named(edge.a)) for edge in dump.edges]
         dump.reporters[:] = map(named, dump.reporters)

@@ -8,6 +8,10 @@ YAML_VALUES = 1_000_000
 """Counted with aliases written out."""
 TEXT_BYTES = 64 * MB
 LINES = 1_500_000
+DOT_BYTES = 2 * MB
+DOT_EDGES = 20_000
+DOT_DEPTH = 4
+"""Of braces. Each level doubles the time that pydot takes."""
 UNZIPPED_BYTES = 200 * MB
 ROWS = 300_000
 COLUMNS = 1_000

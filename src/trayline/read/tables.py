@@ -16,10 +16,10 @@ from trayline.read import limits
 from trayline.read import values as v
 from trayline.read.cells import (
     DELIMITERS,
-    Dated,
-    Exact,
+    DateCell,
+    NumberCell,
     Sheet,
-    Uncalculated,
+    UnsavedFormula,
     is_workbook,
     letters,
     text_sheet,
@@ -87,10 +87,10 @@ class Row:
     def damage(self, key: str) -> Problem | None:
         """What a spreadsheet has done to a cell, if anything. It is not for columns that hold real dates."""
         text = self[key]
-        if isinstance(text, Dated) or _DATE.fullmatch(text):
+        if isinstance(text, DateCell) or _DATE.fullmatch(text):
             message = f'"{text}" is a date: a spreadsheet turns what looks like one, such as 1/2 or 3-1, into a date'
             fix = "format the column as Text and type it again; what was typed cannot be told from the date"
-        elif isinstance(text, Uncalculated):
+        elif isinstance(text, UnsavedFormula):
             message, fix = "this formula has no saved result", "open the workbook in a spreadsheet and save it again"
         elif _FORMULA_ERROR.fullmatch(text):
             message, fix = f"this cell holds the spreadsheet error {text}", "mend its formula, or type the value"
@@ -148,7 +148,7 @@ class Table:
 
     def number(self, text: str) -> str:
         """A number, perhaps with a unit, respelt with a decimal point and no marks between thousands."""
-        if isinstance(text, Exact) or not (found := _NUMBER.fullmatch(text)):
+        if isinstance(text, NumberCell) or not (found := _NUMBER.fullmatch(text)):
             return str(text)
         sign, digits, unit = found.groups()
         mark = _decimal_mark(digits)
@@ -165,7 +165,7 @@ class Table:
     @cached_property
     def _marks(self) -> set[str]:
         """The decimal marks that the table's unmistakable numbers use."""
-        cells = {row[key] for row in self.rows for key in row.block.columns if not isinstance(row[key], Exact)}
+        cells = {row[key] for row in self.rows for key in row.block.columns if not isinstance(row[key], NumberCell)}
         return {mark for cell in cells if (found := _NUMBER.fullmatch(cell)) and (mark := _decimal_mark(found[2]))}
 
 

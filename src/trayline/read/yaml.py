@@ -3,13 +3,13 @@
 Every scalar stays the text that was typed, so `3:1`, `NO`, `010` and `1/1` mean what the schema says they mean.
 """
 
-import codecs
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 import yaml
+from charset_normalizer import from_bytes
 
 from trayline.model.errors import InputError, Problem, Where
 from trayline.read import limits
@@ -17,6 +17,8 @@ from trayline.read import limits
 Key = tuple[str | int, ...]
 
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+"""A list of names has too few accented letters to tell more code pages apart: given them all, É01 reads as Japanese."""
 
 
 def plain(key: str) -> str:
@@ -64,18 +66,11 @@ def read_text(path: Path, named_at: Where | None = None, most: int | None = None
 
 
 def decoded(raw: bytes, path: Path) -> str:
-    """Text in any encoding that editors save."""
-    encodings = ["utf-8-sig", "cp1252"]
-    if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encodings = ["utf-16"]
-    elif len(raw) > 1 and 0 in raw[:2]:
-        encodings = ["utf-16-le" if raw[0] else "utf-16-be"]
-    for encoding in encodings:
-        try:
-            return raw.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-    raise InputError(Problem(Where(str(path)), "this is not a text file", "save it as UTF-8"))
+    match = from_bytes(raw, cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()
+    if match is None:
+        message = "this is not text in UTF-8, UTF-16 or Windows-1252"
+        raise InputError(Problem(Where(str(path)), message, "save it as UTF-8"))
+    return str(match)
 
 
 def load(path: Path, named_at: Where | None = None, list_as: str | None = None) -> Document:

@@ -71,8 +71,8 @@ class Job:
     @cached_property
     def pulls(self) -> dict[str, list[Pull]]:
         """For each cable in order, itself or its legs."""
-        reader = _Reader(self.plan)
-        return {cable.id: reader.pulls(cable) for cable in self.plan.cables}
+        builder = _PullBuilder(self.plan)
+        return {cable.id: builder.pulls(cable) for cable in self.plan.cables}
 
     @cached_property
     def summary(self) -> list[tuple[str, str]]:
@@ -120,7 +120,7 @@ def type_of(part: Assembly | Fiber) -> str:
     return f"{part.label} {'/'.join(dict.fromkeys((part.a.polish, part.b.polish)))}"
 
 
-class _Reader:
+class _PullBuilder:
     def __init__(self, plan: Plan) -> None:
         self._plan = plan
         self._types = {name: type_of(part) for name, part in plan.catalog.cables.items()}

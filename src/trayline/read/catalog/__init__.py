@@ -1,41 +1,16 @@
 """The built-in catalog, with the user's files laid over it."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import replace
-from functools import cache
-from typing import Any
+from collections.abc import Sequence
 
 from trayline.model.catalog import Catalog
-from trayline.model.errors import Problem, Where, stop_on
+from trayline.model.errors import Problem, stop_on
 from trayline.model.output import LabelStock
-from trayline.read.catalog import models as devices
-from trayline.read.catalog import parts as hardware
-from trayline.read.catalog.built_in import FOLDER, Sections, built_in, catalog_of
-from trayline.read.catalog.currency import in_one_currency, unconverted
-from trayline.read.catalog.keys import CatalogKeys
-from trayline.read.catalog.label_stocks import label_stock
-from trayline.read.schema import validate
-from trayline.read.values import Invalid
-from trayline.read.yaml import Document, Key, load, plain
+from trayline.read.catalog.built_in import built_in, built_in_documents, catalog_of
+from trayline.read.catalog.currency import in_one_currency
+from trayline.read.catalog.sections import EntryNames, Sections, build_sections, merge, sections_of
+from trayline.read.yaml import Document, plain
 
-_BUILDERS: dict[str, Callable[[str, Any], Any]] = {
-    "models": devices.model,
-    "panels": hardware.panel,
-    "modules": hardware.module,
-    "cables": hardware.assembly,
-    "trunks": hardware.trunks,
-    "cords": hardware.cord,
-    "plates": hardware.plate,
-    "cassettes": hardware.cassette,
-    "label_stocks": label_stock,
-}
 _NEVER_ORDERED = ("models", "label_stocks")
-_Names = set[tuple[str, str]]
-
-
-@cache
-def built_in_documents() -> list[Document]:
-    return [*map(load, sorted(FOLDER.glob("*.yaml")))]
 
 
 def read_catalog(
@@ -57,38 +32,12 @@ def read_catalog(
             for name, each in entries.items()
             if (section, plain(name)) not in named and allowed(section, name)
         }
-    stop_on(_clashes(sections, _merge(documents)))
+    stop_on(_clashes(sections, merge(documents)))
     return catalog_of(sections, currency, dollar), sections["label_stocks"]
 
 
-def build_sections(
-    documents: Sequence[Document], wanted: _Names | None = None, allowed: Callable[[str, str], bool] = lambda *_: True
-) -> Sections:
-    """With `wanted`, only those entries."""
-    merged, problems = _merge(documents), list[Problem]()
-    if wanted is not None:
-        data = {
-            section: {name: entry for name, entry in entries.items() if (section, plain(name)) in wanted}
-            for section, entries in merged.data.items()
-        }
-        merged = replace(merged, data=data)
-    given = validate(CatalogKeys, merged)
-    sections: Sections = {section: {} for section in _BUILDERS}
-    for section, builder in _BUILDERS.items():
-        typed = {plain(name): entry for name, entry in merged.data.get(section, {}).items()}
-        for name, entry in getattr(given, section).items():
-            try:
-                if allowed(section, name):
-                    sections[section][name] = builder(name, entry)
-                    problems += unconverted(typed.get(plain(name)))
-            except Invalid as error:
-                problems.append(Problem(merged.where(section, name), str(error), error.fix))
-    stop_on(problems)
-    return sections
-
-
-def _names(files: Sequence[Document]) -> _Names:
-    return {(section, plain(name)) for file in files for section, entries in _sections(file) for name in entries}
+def _names(files: Sequence[Document]) -> EntryNames:
+    return {(section, plain(name)) for file in files for section, entries in sections_of(file) for name in entries}
 
 
 def _clashes(sections: Sections, merged: Document) -> list[Problem]:
@@ -98,52 +47,3 @@ def _clashes(sections: Sections, merged: Document) -> list[Problem]:
             problems.append(Problem(merged.where(section, name), "another section has this id", "rename one"))
         seen.update(sections[section])
     return problems
-
-
-def _sections(document: Document) -> list[tuple[str, dict[str, Any]]]:
-    return [(plain(section), entries) for section, entries in document.data.items() if isinstance(entries, dict)]
-
-
-def _merge(documents: Sequence[Document]) -> Document:
-    """An entry of a later file changes only the keys that it gives, and moves ahead of the earlier files' entries."""
-    data: dict[str, Any] = {}
-    places: dict[Key, Where] = {}
-    problems = [problem for document in documents for problem in document.problems]
-    for document in documents:
-        places |= document.places
-        for section, entries in document.data.items():
-            if entries is not None and not isinstance(entries, dict):
-                problems.append(Problem(document.where(section), "expected entries by id", "write `id: {key: value}`"))
-        for section, entries in _sections(document):
-            earlier = data.get(section, {})
-            known = {plain(name): name for name in earlier}
-            later = {}
-            for typed, entry in entries.items():
-                name = known.get(plain(typed), typed)
-                base = earlier.pop(name, None)
-                if isinstance(base, dict) and isinstance(entry, dict | None):
-                    entry = _overlay(base, entry or {})
-                later[name] = entry
-            data[section] = later | earlier
-    return Document(data, places, problems=problems)
-
-
-def _overlay(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
-    """Lengths keep the part numbers that they had, unless new ones are given."""
-    old, new = ({plain(key): value for key, value in entry.items()} for entry in (base, changes))
-    before, after = old.get("lengths"), new.get("lengths")
-    if isinstance(before, dict) and isinstance(after, list | dict):
-        had = {_length_key(length): _stock_keys(own) for length, own in before.items()}
-        given = after if isinstance(after, dict) else dict.fromkeys(map(str, after))
-        new["lengths"] = {m: had.get(_length_key(m), {}) | _stock_keys(own) for m, own in given.items()}
-    return old | new
-
-
-def _stock_keys(own: Any) -> dict[str, Any]:
-    return {plain(key): value for key, value in own.items()} if isinstance(own, dict) else {"mpn": own} if own else {}
-
-
-def _length_key(typed: str) -> str:
-    """`2`, `2.0` and `2 m` are one length."""
-    bare = typed.removesuffix("m").strip()
-    return bare.rstrip("0").rstrip(".") if "." in bare else bare

@@ -13,7 +13,7 @@ BUILT_IN_CURRENCY = "USD"
 _PRICES = ("price", "price_per_m")
 
 
-class Foreign(str):
+class UnconvertedPrice(str):
     """A price that could not be converted. It is an error only if nothing overrides it and its part may be ordered."""
 
     problem: Problem
@@ -47,7 +47,7 @@ def in_one_currency(built_in: Sequence[Document], own: Sequence[Document]) -> tu
 def unconverted(entry: Any) -> list[Problem]:
     if isinstance(entry, dict):
         return [problem for value in entry.values() for problem in unconverted(value)]
-    return [entry.problem] if isinstance(entry, Foreign) else []
+    return [entry.problem] if isinstance(entry, UnconvertedPrice) else []
 
 
 def _pick(data: dict[str, Any], money: bool) -> dict[str, Any]:
@@ -66,6 +66,6 @@ def _scaled(data: Any, rate: float | None, problem: Problem, key: str = "") -> A
         return data  # the schema says what is wrong with it
     if rate is not None:
         return str(round(amount * rate, 2 if key == "price" else 4))
-    marked = Foreign(data)
+    marked = UnconvertedPrice(data)
     marked.problem = problem
     return marked

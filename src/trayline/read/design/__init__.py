@@ -30,7 +30,7 @@ from trayline.model.wiring import Wiring
 from trayline.read.catalog import read_catalog
 from trayline.read.catalog.generic import device_type, is_device_type
 from trayline.read.design import keys
-from trayline.read.design.link_list import Listed, Lister
+from trayline.read.design.link_list import LinkListResolver, ListedDesign
 from trayline.read.design.names import Names
 from trayline.read.design.output import DrawingKeys, LabelKeys, read_output
 from trayline.read.design.servers import literal, read_groups
@@ -108,14 +108,16 @@ class _Resolver:
             own: dict[str, DeviceEntry | None] = {each.name: each for each in devices}
             own |= {server.name: None for group in groups for server in group.servers}
             own |= {name: None for name in wiring.devices if _is_generated(name, fabrics)}
-            lister = Lister(given.links, self._where, self._names, partial(path_beside, path))
+            lister = LinkListResolver(given.links, self._where, self._names, partial(path_beside, path))
             listed = lister.listed(wiring, self._link(given.links, "", "", self._where("links")), own)
             if not wiring.edges:
                 self._problems.append(
                     Problem(Where(wiring.file), "it holds no link", "check that it is the right file")
                 )
         else:
-            listed = Listed(links=[self._link(e, e.a, e.b, self._where("links", n)) for n, e in enumerate(given.links)])
+            listed = ListedDesign(
+                links=[self._link(e, e.a, e.b, self._where("links", n)) for n, e in enumerate(given.links)]
+            )
         replaced = {each.name for each in listed.devices}
         devices = (*(each for each in devices if each.name not in replaced), *listed.devices)
         measured = read_measured(given.measured, self._document, self._names)

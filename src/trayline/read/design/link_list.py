@@ -11,11 +11,11 @@ from trayline.model.catalog import Catalog, Model
 from trayline.model.design import DeviceEntry, LinkEntry, Role
 from trayline.model.errors import Problem, Where
 from trayline.model.standards import Media
-from trayline.model.wiring import Edge, Tip, Wiring
+from trayline.model.wiring import Edge, Endpoint, Wiring
 from trayline.read.catalog.generic import device_type, form_for, generic_model
 from trayline.read.design.keys import GenericKeys, ListKeys
 from trayline.read.design.names import Names
-from trayline.read.links.tips import role_in
+from trayline.read.endpoints import role_in
 from trayline.read.yaml import load
 from trayline.words import count, listing, resolve
 
@@ -24,26 +24,26 @@ _MOST_SERVER_PORTS = 16
 
 
 @dataclass
-class Listed:
+class ListedDesign:
     devices: list[DeviceEntry] = field(default_factory=list)
     links: list[LinkEntry] = field(default_factory=list)
     models: dict[str, Model] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
 
 
-def by_device(wiring: Wiring) -> dict[str, list[tuple[Tip, Edge]]]:
+def by_device(wiring: Wiring) -> dict[str, list[tuple[Endpoint, Edge]]]:
     """Under the first spelling of each name."""
     names = {name.casefold(): name for name in wiring.devices}
-    found: dict[str, list[tuple[Tip, Edge]]] = defaultdict(list)
+    found: dict[str, list[tuple[Endpoint, Edge]]] = defaultdict(list)
     for edge in wiring.edges:
-        for tip in edge[:2]:
-            found[names[tip.device.casefold()]].append((tip, edge))
+        for endpoint in edge[:2]:
+            found[names[endpoint.device.casefold()]].append((endpoint, edge))
     return found
 
 
-def known_model(ends: list[tuple[Tip, Edge]], catalog: Catalog) -> str | None:
+def known_model(ends: list[tuple[Endpoint, Edge]], catalog: Catalog) -> str | None:
     """The catalog's model that the file itself names for a device."""
-    said = {tip.model.casefold() for tip, _ in ends if tip.model}
+    said = {endpoint.model.casefold() for endpoint, _ in ends if endpoint.model}
     return (
         next((name for name, model in catalog.models.items() if said & {name.casefold(), model.mpn.casefold()}), None)
         if said
@@ -51,29 +51,29 @@ def known_model(ends: list[tuple[Tip, Edge]], catalog: Catalog) -> str | None:
     )
 
 
-class Lister:
+class LinkListResolver:
     def __init__(
         self, given: ListKeys, where: Callable[..., Where], names: Names, beside: Callable[[str], Path]
     ) -> None:
         self._given, self._where, self._names, self._beside = given, where, names, beside
-        self._listed, self._alike = Listed(), dict[object, Model]()
+        self._listed, self._alike = ListedDesign(), dict[object, Model]()
 
-    def listed(self, wiring: Wiring, like: LinkEntry, own: dict[str, DeviceEntry | None]) -> Listed:
+    def listed(self, wiring: Wiring, like: LinkEntry, own: dict[str, DeviceEntry | None]) -> ListedDesign:
         """`like` has the settings of every link. `own` holds the design's devices; None is a generated one."""
         listed, ends = self._listed, by_device(wiring)
         listed.notes += wiring.notes
         ports, names, unmodelled = {}, {}, []
-        for name, tips in ends.items():
+        for name, endpoints in ends.items():
             names[name.casefold()] = called = resolve(name, own)
             entry = own.get(called)
             if called in own and entry is None:
                 continue
-            typed = entry.model if entry and entry.model else self._model(name, tips)
+            typed = entry.model if entry and entry.model else self._model(name, endpoints)
             if typed is None:
                 unmodelled.append(name)
             elif model := listed.models.get(typed) or self._names.catalog.models.get(typed):
-                ports[called] = Ports(model, {tip.port for tip, _ in tips})
-                listed.devices.append(self._device(called, typed, tips, entry))
+                ports[called] = Ports(model, {endpoint.port for endpoint, _ in endpoints})
+                listed.devices.append(self._device(called, typed, endpoints, entry))
         if unmodelled:
             fix = 'give them models by pattern, as in `models: {"leaf*": qm9700, "*": generic}`, or under `devices`'
             self._names.problems.append(
@@ -82,15 +82,15 @@ class Lister:
         listed.notes += conflicts(wiring, ends) if self._given.pins else []
         for edge in wiring.edges:
             gbps, texts = self._speed(edge), []
-            for tip in edge[:2]:
-                called = names[tip.device.casefold()]
-                tip = (
-                    tip._replace(numbered=1)
-                    if self._given.numbering and tip.port.isdigit() and not tip.numbered
-                    else tip
+            for endpoint in edge[:2]:
+                called = names[endpoint.device.casefold()]
+                endpoint = (
+                    endpoint._replace(numbered=1)
+                    if self._given.numbering and endpoint.port.isdigit() and not endpoint.numbered
+                    else endpoint
                 )
-                found = ports[called].find(tip, gbps) if called in ports else []
-                texts.append(f"{called}:{found[0].name if found else tip.port}")
+                found = ports[called].find(endpoint, gbps) if called in ports else []
+                texts.append(f"{called}:{found[0].name if found else endpoint.port}")
             media = (edge.media,) if edge.media and len(like.media) == len(Media) else like.media
             protocol, fabric = edge.protocol or like.protocol, edge.fabric or like.fabric
             link = replace(like, a=texts[0], b=texts[1], gbps=gbps, protocol=protocol, media=media, fabric=fabric)
@@ -100,7 +100,7 @@ class Lister:
     def _speed(self, edge: Edge) -> int | None:
         return edge.gbps or (1 if edge.media is Media.CAT6 else self._given.speed)
 
-    def _model(self, name: str, tips: list[tuple[Tip, Edge]]) -> str | None:
+    def _model(self, name: str, endpoints: list[tuple[Endpoint, Edge]]) -> str | None:
         patterns = self._given.models
         exact = resolve(name, patterns)
         key = (
@@ -108,7 +108,7 @@ class Lister:
             if exact in patterns
             else next((e for e in patterns if fnmatchcase(name.casefold(), e.casefold())), None)
         )
-        if key in (None, "*") and (known := known_model(tips, self._names.catalog)):
+        if key in (None, "*") and (known := known_model(endpoints, self._names.catalog)):
             return known
         if key is None:
             return None
@@ -116,11 +116,13 @@ class Lister:
         if isinstance(given, GenericKeys):
             return self._generic([(str(n), given.speed) for n in range(1, given.ports + 1)], given)
         if given.casefold() == GENERIC:
-            if not all(speeds := [self._speed(edge) for _, edge in tips]):
+            if not all(speeds := [self._speed(edge) for _, edge in endpoints]):
                 self._names.problems.append(
                     Problem(where, "a generic device's links need a speed", "add `speed` beside `file`")
                 )
-            return self._generic([(tip.port, gbps or 1) for (tip, _), gbps in zip(tips, speeds, strict=True)], None)
+            return self._generic(
+                [(endpoint.port, gbps or 1) for (endpoint, _), gbps in zip(endpoints, speeds, strict=True)], None
+            )
         if not given.casefold().endswith((".yaml", ".yml")):
             return self._names.model(given, where)
         if given not in self._alike:
@@ -139,11 +141,16 @@ class Lister:
             self._listed.models[self._alike[key].id] = self._alike[key]
         return self._alike[key].id
 
-    def _device(self, name: str, model: str, tips: list[tuple[Tip, Edge]], entry: DeviceEntry | None) -> DeviceEntry:
+    def _device(
+        self, name: str, model: str, endpoints: list[tuple[Endpoint, Edge]], entry: DeviceEntry | None
+    ) -> DeviceEntry:
         """The design's own entry comes first, then the first row that gives a rack or a unit."""
-        rack, where = next(((tip.rack, edge.where) for tip, edge in tips if tip.rack), (None, tips[0][1].where))
-        unit = next((tip.u for tip, _ in tips if tip.u and tip.rack == rack), None)
-        role = next((tip.role for tip, _ in tips if tip.role), None) or role_in(name)
+        rack, where = next(
+            ((endpoint.rack, edge.where) for endpoint, edge in endpoints if endpoint.rack),
+            (None, endpoints[0][1].where),
+        )
+        unit = next((endpoint.u for endpoint, _ in endpoints if endpoint.u and endpoint.rack == rack), None)
+        role = next((endpoint.role for endpoint, _ in endpoints if endpoint.role), None) or role_in(name)
         size = len((self._listed.models.get(model) or self._names.catalog.models[model]).cages)
         role = role or (Role.LEAF if size > _MOST_SERVER_PORTS else Role.SERVER)
         if not self._given.pins or (entry and entry.rack):
@@ -159,15 +166,18 @@ class Lister:
         return DeviceEntry(name, model, role, rack, unit, where)
 
 
-def conflicts(wiring: Wiring, ends: dict[str, list[tuple[Tip, Edge]]]) -> list[str]:
+def conflicts(wiring: Wiring, ends: dict[str, list[tuple[Endpoint, Edge]]]) -> list[str]:
     """Devices that the file puts in more than one place."""
     said = []
-    for name, tips in ends.items():
+    for name, endpoints in ends.items():
         places: dict[tuple[str, int | None], str] = {}
-        for tip, edge in tips:
-            if tip.rack:
+        for endpoint, edge in endpoints:
+            if endpoint.rack:
                 row = edge.where.key or f"line {edge.where.line}"
-                places.setdefault((tip.rack.casefold(), tip.u), f"{tip.rack}{f' U{tip.u}' * bool(tip.u)} ({row})")
+                places.setdefault(
+                    (endpoint.rack.casefold(), endpoint.u),
+                    f"{endpoint.rack}{f' U{endpoint.u}' * bool(endpoint.u)} ({row})",
+                )
         if len({rack for rack, _ in places}) > 1 or len({unit for _, unit in places if unit}) > 1:
             said.append(
                 f"{wiring.file}: {name} is given {count(len(places), 'place')}: {listing(places.values(), 4)}. "

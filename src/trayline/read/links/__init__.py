@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from trayline.model.errors import InputError, Problem, Where
-from trayline.model.wiring import Edge, Tip, Wiring
+from trayline.model.wiring import Edge, Endpoint, Wiring
 from trayline.read import limits
 from trayline.read.cells import is_workbook
 from trayline.read.links import clab, dot, tables
@@ -22,7 +22,7 @@ _READERS = (
     (r'\A\s*\{\s*"lldp"', lldp.from_json),
     (r"^LLDP neighbors:|^Interface:\s+\S+, via:", lldp.from_text),
     (lldp.TABLE_HEAD, lldp.from_table),
-    (r"^[ \t]*(?:strict\s+)?(?:di)?graph\b[^,;{]{0,200}\{", dot.read),
+    (r'(?:^|\*/)[ \t]*(?:strict\s+)?(?:di)?graph\b(?:"[^"]*"|[^,;{"]){0,200}\{', dot.read),
     (r"^topology\s*:", clab.read),
 )
 
@@ -50,8 +50,8 @@ def _as_shown(text: str) -> str:
 
 
 def _once(wiring: Wiring) -> int:
-    def key(tip: Tip) -> tuple[str, str]:
-        return tip.device.casefold(), port_key(tip.port)
+    def key(endpoint: Endpoint) -> tuple[str, str]:
+        return endpoint.device.casefold(), port_key(endpoint.port)
 
     found: dict[frozenset[tuple[str, str]], Edge] = {}
     for edge in wiring.edges:

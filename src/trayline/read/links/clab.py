@@ -4,8 +4,8 @@ from pathlib import Path
 from typing import Any
 
 from trayline.model.errors import InputError, Problem, stop_on
-from trayline.model.wiring import Edge, Skipped, Tip, Wiring
-from trayline.read.links.tips import add
+from trayline.model.wiring import Edge, Endpoint, Skipped, Wiring
+from trayline.read.endpoints import add
 from trayline.read.yaml import parse, plain
 
 _NOT_NODES = ("host", "mgmt-net", "macvlan", "vxlan", "vxlan-stitch", "dummy")
@@ -18,13 +18,13 @@ def read(text: str, path: Path) -> Wiring:
         raise InputError(Problem(document.where("topology", "links"), "expected a list", "write `- endpoints: [...]`"))
     for index, link in enumerate(links):
         where, ends = document.where("topology", "links", index), _get(link, "endpoints")
-        tips = [_tip(end) for end in ends] if isinstance(ends, list) else []
-        if _get(link, "type") in _NOT_NODES or any(tip.device in _NOT_NODES for tip in tips):
+        endpoints = [_endpoint(end) for end in ends] if isinstance(ends, list) else []
+        if _get(link, "type") in _NOT_NODES or any(endpoint.device in _NOT_NODES for endpoint in endpoints):
             wiring.skipped.append(Skipped(where, "it ends in the lab's host, and is not a cable"))
-        elif len(tips) != 2:
+        elif len(endpoints) != 2:
             problems.append(Problem(where, "a link needs two endpoints", 'write endpoints: ["a:port", "b:port"]'))
         else:
-            add(wiring, Edge(tips[0], tips[1], where), problems)
+            add(wiring, Edge(endpoints[0], endpoints[1], where), problems)
     stop_on([*document.problems, *problems])
     return wiring
 
@@ -37,7 +37,7 @@ def _get(mapping: Any, key: str) -> Any:
     )
 
 
-def _tip(end: Any) -> Tip:
+def _endpoint(end: Any) -> Endpoint:
     parts = end.partition(":")[::2] if isinstance(end, str) else (_get(end, "node"), _get(end, "interface"))
     device, port = (part.strip() if isinstance(part, str) else "" for part in parts)
-    return Tip(device, port)
+    return Endpoint(device, port)

@@ -1,92 +1,83 @@
-"""Graphviz topology.dot, as Cumulus PTM and NVIDIA Air write it.
-
-It is tokenised here because the parsers on offer need Graphviz itself, or take minutes over 16,000 edges.
-"""
+"""Graphviz topology.dot, as Cumulus PTM and NVIDIA Air write it."""
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import accumulate
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any
 
-from trayline.model.errors import InputError, Problem, stop_on
-from trayline.model.wiring import Edge, Skipped, Tip, Wiring
-from trayline.read.links.tips import add, at_line, role_in
+from trayline.model.errors import InputError, Problem, Where, stop_on
+from trayline.model.wiring import Edge, Endpoint, Skipped, Wiring
+from trayline.read import limits
+from trayline.read.endpoints import add, role_in
 
-_TOKEN = re.compile(
-    r'(?P<blank>\s+|//[^\n]*|#[^\n]*|/\*.*?(?:\*/|\Z))|"(?P<quoted>(?:[^"\\]++|\\.)*+)"'
-    r"|(?P<mark>--|->|[{}\[\]:;,=])|(?P<word>(?:[\w./]|-(?![->]))+|<[^<>]*>)|(?P<stray>.)",
-    re.M | re.S,
-)
-_DEFAULTS = ("graph", "node", "edge", "digraph", "strict", "subgraph")
-
-
-class _Token(NamedTuple):
-    text: str
-    mark: bool
-    line: int
+_QUOTED = r'"(?:[^"\\]|\\.)*+"'
+_EDGE_FIX = 'write each link as "a":"port" -- "b":"port"'
 
 
 def read(text: str, path: Path) -> Wiring:
+    graphs = [each for graph in _parsed(text, path) for each in _with_subgraphs(graph)]
+    functions = {
+        _ids(node.get_name())[0].casefold(): _ids(value)[0]
+        for graph in graphs
+        for node in graph.get_nodes()
+        for key, value in node.get_attributes().items()
+        if value and _ids(key)[0].casefold() == "function"
+    }
     wiring, problems = Wiring(str(path), "Graphviz"), list[Problem]()
-    nodes: dict[str, dict[str, str]] = {}
-    chains: list[tuple[list[Tip], int]] = []
-    tokens, at = [*_tokens(text, path), *[_Token("", True, 0)] * 3], 0
-
-    def follows(*marks: str) -> bool:
-        return tokens[at].mark and tokens[at].text in marks
-
-    while at < len(tokens) - 3:
-        line, tips = tokens[at].line, list[Tip]()
-        while not tokens[at].mark:
-            has_port = tokens[at + 1][:2] == (":", True) and not tokens[at + 2].mark
-            tips.append(Tip(tokens[at].text.strip(), tokens[at + 2].text.strip() if has_port else ""))
-            at += 3 if has_port else 1
-            if not follows("--", "->"):
-                break
-            at += 1
-            if tokens[at].mark:
-                problems.append(
-                    Problem(at_line(path, line), "this edge has no far end", 'write "a":"port" -- "b":"port"')
-                )
-        attributes = {}
-        while follows("["):
-            while not follows("]", ""):
-                if follows("="):
-                    attributes[tokens[at - 1].text.casefold()] = tokens[at + 1].text
-                at += 1
-            at += follows("]")
-        if len(tips) > 1:
-            chains.append((tips, line))
-        elif tips and tips[0].device.casefold() not in _DEFAULTS:
-            nodes.setdefault(tips[0].device.casefold(), {}).update(attributes)
-        elif not tips:
-            at += 1
-    for tips, line in chains:
-        for a, b in pairwise(tips):
-            functions = [nodes.get(tip.device.casefold(), {}).get("function", "") for tip in (a, b)]
-            if "fake" in map(str.casefold, functions):
-                wiring.skipped.append(Skipped(at_line(path, line), 'it ends at a node whose function is "fake"'))
-            else:
-                ends = a._replace(role=role_in(functions[0])), b._replace(role=role_in(functions[1]))
-                add(wiring, Edge(*ends, at_line(path, line)), problems)
+    for edge in (each for graph in graphs for each in sorted(graph.get_edges(), key=lambda e: e.get_sequence())):
+        written = edge.get_source(), edge.get_destination()
+        where = Where(str(path), key=" -- ".join(each if isinstance(each, str) else "{...}" for each in written))
+        if not all(isinstance(each, str) for each in written):
+            problems.append(Problem(where, "this edge ends at a group of nodes, and a cable has one end", _EDGE_FIX))
+            continue
+        ends = [Endpoint(device, port) for device, port, *_ in ([*_ids(each), ""] for each in written)]
+        own = [functions.get(end.device.casefold(), "") for end in ends]
+        if "fake" in map(str.casefold, own):
+            wiring.skipped.append(Skipped(where, 'it ends at a node whose function is "fake"'))
+        else:
+            a, b = (end._replace(role=role_in(function)) for end, function in zip(ends, own, strict=True))
+            add(wiring, Edge(a, b, where), problems)
     stop_on(problems)
     return wiring
 
 
-def _tokens(text: str, path: Path) -> Iterator[_Token]:
-    line, depth = 1, 0
-    for found in _TOKEN.finditer(text):
-        if found["stray"]:
-            fix = "put names between straight double quotation marks, and close each"
-            raise InputError(Problem(at_line(path, line), f"{found[0]!r} is not Graphviz here", fix))
-        if found["quoted"] is not None:
-            yield _Token(re.sub(r'\\(["\\])', r"\1", found["quoted"]), False, line)
-        elif not found["blank"]:
-            depth += {"{": 1, "}": -1}.get(found[0], 0)
-            yield _Token(found[0], bool(found["mark"]), line)
-        line += found[0].count("\n")
-    if depth:
-        raise InputError(
-            Problem(at_line(path, line), "the graph does not end", "the file may be cut off; it ends with }")
-        )
+def _parsed(text: str, path: Path) -> list[Any]:
+    """pydot's graphs. Its grammar is called directly, since `graph_from_dot_data` ignores a faulty tail."""
+    _within_limits(text, path)
+    from pydot.dot_parser import graphparser
+    from pyparsing import ParseBaseException
+
+    try:
+        return list(graphparser.parse_string(text, parse_all=True))
+    except ParseBaseException as error:
+        where = Where(str(path), error.lineno, error.column)
+        if not text[error.loc :].strip():
+            raise InputError(Problem(where, "the graph does not end", "it may be cut off; it ends with }")) from error
+        message = f"this is not valid Graphviz: {error.line.strip()[:80]}"
+        raise InputError(Problem(where, message, f"{_EDGE_FIX}, with straight quotation marks")) from error
+
+
+def _within_limits(text: str, path: Path) -> None:
+    marks = re.findall(rf"{_QUOTED}|//[^\n]*|#[^\n]*|(--|->|[{{}}])", text[: limits.DOT_BYTES], re.S)
+    sizes = (
+        (len(text), limits.DOT_BYTES, "bytes"),
+        (marks.count("--") + marks.count("->"), limits.DOT_EDGES, "edges"),
+        (max(accumulate((each == "{") - (each == "}") for each in marks), default=0), limits.DOT_DEPTH, "levels"),
+    )
+    for size, most, noun in sizes:
+        if size > most:
+            message = f"the graph has over {most:,} {noun}, the most that Trayline reads as Graphviz"
+            raise InputError(Problem(Where(str(path)), message, "split it, or give its links as a CSV file"))
+
+
+def _with_subgraphs(graph: Any) -> Iterator[Any]:
+    yield graph
+    for each in graph.get_subgraphs():
+        yield from _with_subgraphs(each)
+
+
+def _ids(written: str) -> list[str]:
+    """The parts of `node:port`, which pydot leaves joined and quoted."""
+    parts = re.findall(rf"{_QUOTED}|[^:]+", written, re.S)
+    return [(re.sub(r'\\(["\\])', r"\1", part[1:-1]) if part[0] == '"' else part).strip() for part in parts]

@@ -8,10 +8,10 @@ from pathlib import Path
 
 from trayline.model.errors import InputError, Problem, stop_on
 from trayline.model.standards import Media, Protocol
-from trayline.model.wiring import Edge, Skipped, Tip, Wiring
+from trayline.model.wiring import Edge, Endpoint, Skipped, Wiring
 from trayline.read import values as v
+from trayline.read.endpoints import add, role_in
 from trayline.read.links.columns import SIDES, recognise
-from trayline.read.links.tips import add, role_in
 from trayline.read.tables import Row, find_table
 
 _MEDIA = {"dac-passive": Media.DAC, "cat5e": Media.CAT6, "cat6a": Media.CAT6}
@@ -63,14 +63,14 @@ def _edge(row: Row) -> Edge:
             raise v.Invalid(f'"{row["protocol"]}" is not a protocol', "write infiniband or ethernet")
     except v.Invalid as error:
         problems.append(Problem(row.where(key), str(error), error.fix))
-    tips = [_tip(row, side, problems) for side in SIDES]
+    endpoints = [_endpoint(row, side, problems) for side in SIDES]
     stop_on(problems)
     media = _MEDIA.get(row["media"].casefold())
     with suppress(ValueError):
         media = media or (row["media"] and v.medium(row["media"])[0]) or None
     if not protocol and any(word in row["speed"].casefold() for word in v.GENERATIONS):
         protocol = Protocol.INFINIBAND
-    return Edge(tips[0], tips[1], row.where(), gbps, protocol, media, row["fabric"][:100] or None)
+    return Edge(endpoints[0], endpoints[1], row.where(), gbps, protocol, media, row["fabric"][:100] or None)
 
 
 @lru_cache(maxsize=256)
@@ -84,7 +84,7 @@ def _speed(text: str, megabits: bool) -> int:
     return v.speed(f"{text}M" if bare else text)
 
 
-def _tip(row: Row, side: str, problems: list[Problem]) -> Tip:
+def _endpoint(row: Row, side: str, problems: list[Problem]) -> Endpoint:
     device, port, slot, unit = (str(row[f"{side}_{field}"]) for field in ("device", "port", "slot", "u"))
     if f"{side}_port" not in row.block.columns and ":" in device:
         device, _, port = (part.strip() for part in device.rpartition(":"))
@@ -98,12 +98,14 @@ def _tip(row: Row, side: str, problems: list[Problem]) -> Tip:
     kind, rack = row[f"{side}_type"].casefold(), str(row[f"{side}_rack"]).strip("-")[: v.MAX_NAME] or None
     hints = tuple(each for each in ("frontport", "rearport") if each in kind.replace(" ", ""))
     port = f"{slot}:{port}" if slot.strip("-") and port else port
-    return Tip(device, port, rack, found and int(found[1]), row[f"{side}_model"] or None, role_in(kind), hints=hints)
+    return Endpoint(
+        device, port, rack, found and int(found[1]), row[f"{side}_model"] or None, role_in(kind), hints=hints
+    )
 
 
 def _through_panels(wiring: Wiring) -> None:
     """Cables that meet at a panel's front and rear ports of one name are one link."""
-    if not any(tip.hints == ("rearport",) for edge in wiring.edges for tip in edge[:2]):
+    if not any(endpoint.hints == ("rearport",) for edge in wiring.edges for endpoint in edge[:2]):
         return
     far = {
         (near.device, near.port, near.hints): other for e in wiring.edges for near, other in ((e.a, e.b), (e.b, e.a))

@@ -8,8 +8,8 @@ from pathlib import Path
 from trayline.model.design import Role
 from trayline.model.errors import Problem, stop_on
 from trayline.model.standards import Protocol
-from trayline.model.wiring import Edge, Skipped, Tip, Wiring
-from trayline.read.links.tips import add, at_line, role_in
+from trayline.model.wiring import Edge, Endpoint, Skipped, Wiring
+from trayline.read.endpoints import add, at_line, role_in
 from trayline.read.scalars import GENERATIONS
 
 _NODE = re.compile(r'\s*(Switch|Ca|Hca|Rt)\s+(\d{1,3})\s+"([^"]*)"(?:\s*#\s*"([^"]*)")?', re.I)
@@ -93,19 +93,19 @@ def _wiring(
     wiring.live, inside = Protocol.INFINIBAND, set()
     alike = Counter(_name(node) if node.ports else node.description for node in nodes.values())
 
-    def tip(node: _Node, port: int) -> Tip:
+    def endpoint(node: _Node, port: int) -> Endpoint:
         name = _name(node)
         if nameless := bool(_NAMELESS.match(name)) or alike[name if node.ports else node.description] > 1:
             name = node.id.replace(" ", "-")
         if node.ports:
             model = re.search(r":M?([A-Z]{1,2}\d{3})\d", node.description)
             role = role_in(name) or Role.LEAF
-            return Tip(
+            return Endpoint(
                 name, str(port), None, None, model and f"{model[1]}0", role, max(1, node.ports), nameless, (node.id,)
             )
         host, _, adapter = name.partition(" ")
         adapter = adapter.strip() + f"/{port}" * (port > 1) if adapter else str(port)
-        return Tip(host, adapter, role=Role.SERVER, nameless=nameless, hints=(node.id,))
+        return Endpoint(host, adapter, role=Role.SERVER, nameless=nameless, hints=(node.id,))
 
     for near, here, far, there, gbps, line in links:
         where = at_line(wiring.file, line)
@@ -115,11 +115,13 @@ def _wiring(
             inside.add(pair)
         else:
             add(
-                wiring, Edge(tip(nodes[near], here), tip(nodes[far], there), where, gbps, Protocol.INFINIBAND), problems
+                wiring,
+                Edge(endpoint(nodes[near], here), endpoint(nodes[far], there), where, gbps, Protocol.INFINIBAND),
+                problems,
             )
     linked = {node for link in links for node in (link[0], link[2])}
-    wiring.unlinked = [tip(node, 1).device for node in nodes.values() if node.id not in linked]
-    wiring.reporters = [tip(node, 1) for node in nodes.values() if node.ports > 0]
+    wiring.unlinked = [endpoint(node, 1).device for node in nodes.values() if node.id not in linked]
+    wiring.reporters = [endpoint(node, 1) for node in nodes.values() if node.ports > 0]
     stop_on(problems)
     return wiring
 

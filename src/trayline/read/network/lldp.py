@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 from trayline.model.errors import InputError, Problem, Where, stop_on
 from trayline.model.standards import Protocol
-from trayline.model.wiring import Edge, Skipped, Tip, Wiring
-from trayline.read.links.tips import at_line
+from trayline.model.wiring import Edge, Endpoint, Skipped, Wiring
+from trayline.read.endpoints import at_line
 
 TABLE_HEAD = r"^[ \t]*(?:LocalPort +RemoteDevice|Port +Neighbor Device ID|Device ID +Local Intf)"
 _MAC = re.compile(
@@ -139,9 +139,9 @@ def _wiring(wiring: Wiring, found: list[_Neighbour]) -> Wiring:
         ):
             wiring.skipped.append(Skipped(each.where, "it is a virtual function that sees its own host"))
         else:
-            far = Tip(
+            far = Endpoint(
                 each.name[:100] or "?", each.far_port[:100], nameless=bool(_MAC.fullmatch(each.name)), hints=each.hints
             )
-            wiring.edges.append(Edge(Tip(each.host, each.port[:100]), far, each.where, None, Protocol.ETHERNET))
-    wiring.reporters = [Tip(host, "") for host in dict.fromkeys(each.host for each in found) or [""]]
+            wiring.edges.append(Edge(Endpoint(each.host, each.port[:100]), far, each.where, None, Protocol.ETHERNET))
+    wiring.reporters = [Endpoint(host, "") for host in dict.fromkeys(each.host for each in found) or [""]]
     return wiring

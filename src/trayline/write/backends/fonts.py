@@ -1,63 +1,90 @@
-"""Typefaces: the bundled one, others for scripts that it lacks, how wide text is, and how it breaks into lines."""
+"""Typefaces: the bundled one and the design's own, how wide text is in them, and how it breaks into lines."""
 
-import os
+import io
 import unicodedata
-from collections.abc import Iterable, Iterator
-from functools import cache
+from dataclasses import dataclass
+from functools import cache, lru_cache
 from pathlib import Path
-
-from reportlab.pdfbase.pdfmetrics import registerFont
-from reportlab.pdfbase.ttfonts import TTFont
 
 from trayline.model.errors import InputError, Problem, Where
 
 CAP_HEIGHT = 0.73
 """Of the size."""
 _FOLDER = Path(__file__).parents[2] / "data" / "fonts"
-_SYSTEM = (
-    "/usr/share/fonts",
-    "/usr/local/share/fonts",
-    "~/.local/share/fonts",
-    "/System/Library/Fonts",
-    "/Library/Fonts",
-)
-_MOST_FONTS = 40
+_NO_EMBEDDING = 2
+"""The OS/2 table's `fsType` of a font whose licence keeps it out of documents."""
+_UNUSED_TABLES = ("GSUB", "GPOS", "GDEF", "MATH", "kern", "FFTM")
+
+
+@dataclass(frozen=True, eq=False)
+class Typeface:
+    """Its measures are at size 1."""
+
+    data: bytes
+    name: str
+    widths: dict[str, float]
+    ascent: float
+    descent: float
+    box: tuple[float, ...]
 
 
 @cache
-def bundled(bold: bool) -> TTFont:
-    return _loaded(_FOLDER / f"DejaVuSansCondensed{'-Bold' * bold}.ttf")
+def bundled(bold: bool) -> Typeface:
+    return _typeface(_FOLDER / f"DejaVuSansCondensed{'-Bold' * bold}.ttf")
 
 
-@cache
-def _loaded(path: Path) -> TTFont:
-    font = TTFont(f"Trayline-{path.stem}", str(path), asciiReadable=True)
-    registerFont(font)
-    return font
+def _typeface(path: Path) -> Typeface:
+    from fontTools.ttLib import TTFont
+
+    try:
+        data = path.read_bytes()
+        font = TTFont(io.BytesIO(data), fontNumber=0, lazy=True)
+        if "glyf" not in font or ("OS/2" in font and font["OS/2"].fsType == _NO_EMBEDDING):
+            raise ValueError("PostScript outlines, or a licence that forbids embedding")
+        head, lines, metrics = font["head"], font["hhea"], font["hmtx"].metrics
+        em = head.unitsPerEm
+        widths = {chr(code): metrics[glyph][0] / em for code, glyph in font.getBestCmap().items()}
+        name = "".join(each for each in font["name"].getDebugName(6) or "Font" if each.isascii() and each.isalnum())
+        box = tuple(each / em for each in (head.xMin, head.yMin, head.xMax, head.yMax))
+        return Typeface(data, name, widths, lines.ascent / em, lines.descent / em, box)
+    except Exception as error:  # a damaged font raises whatever its parser meets first
+        fix = "name a .ttf or .ttc file with TrueType outlines"
+        raise InputError(Problem(Where(str(path)), "this is not a font that a PDF can hold", fix)) from error
+
+
+@lru_cache(maxsize=8)
+def subset(face: Typeface, characters: str) -> tuple[bytes, dict[int, int]]:
+    """A TrueType file with only these characters, and the number of each one's glyph in it, by code point."""
+    from fontTools.subset import Options, Subsetter
+    from fontTools.ttLib import TTFont
+
+    font = TTFont(io.BytesIO(face.data), fontNumber=0, lazy=True, recalcTimestamp=False, recalcBBoxes=False)
+    options = Options(notdef_outline=True)
+    options.drop_tables = [*options.drop_tables, *_UNUSED_TABLES]
+    subsetter = Subsetter(options)
+    subsetter.populate(text=characters)
+    subsetter.subset(font)
+    font.save(out := io.BytesIO())
+    return out.getvalue(), {code: font.getGlyphID(glyph) for code, glyph in font.getBestCmap().items()}
 
 
 class Fonts:
     """Text is set from left to right, one glyph to a character, so scripts that need more are spelt as codes."""
 
-    def __init__(self, texts: Iterable[str], named: Path | None = None) -> None:
-        self.others: dict[str, TTFont] = {}
-        self._widths: list[dict[str, float]] = [
-            {chr(code): each / 1000 for code, each in bundled(bold).face.charWidths.items()} for bold in (False, True)
-        ]
-        odd = {character for text in texts if not text.isascii() for character in text if not character.isascii()}
-        wanted = {each for each in odd if not self._has(each) and _is_simple(each)}
-        for font in _candidates(named) if wanted else ():
-            for character in [each for each in wanted if font.face.charToGlyph.get(ord(each))]:
-                self.others[character] = font
-                self._widths[0][character] = self._widths[1][character] = font.face.charWidths[ord(character)] / 1000
-            if not (wanted := wanted - self.others.keys()):
-                break
-        self.missing = sorted(each for each in odd if not self._has(each))
+    def __init__(self, named: Path | None = None) -> None:
+        self.own = _typeface(named) if named else None
+        """For the characters that the bundled typeface lacks."""
+        self.missing: set[str] = set()
+        """The characters that have been spelt as codes."""
+        self._widths = [(self.own.widths if self.own else {}) | bundled(bold).widths for bold in (False, True)]
         self.width = cache(self._width)
+
+    def face(self, character: str, bold: bool) -> Typeface:
+        return self.own if self.own and character not in bundled(bold).widths else bundled(bold)
 
     def printable(self, text: str) -> str:
         """A character that cannot be printed is spelt by its code, so that two names never print alike."""
-        return text if text.isascii() else "".join(each if self._has(each) else f"<U+{ord(each):04X}>" for each in text)
+        return text if text.isascii() else "".join(map(self._printable, text))
 
     def wrap(self, text: str, room: float, bold: bool = False) -> list[str]:
         """Lines no wider than `room` at size 1: broken at spaces, and within a word only if it is too long alone."""
@@ -79,26 +106,13 @@ class Fonts:
         except KeyError:  # a control character, from a plan that was edited
             return sum(self._widths[bold].get(each, 0.5) for each in self.printable(text))
 
-    def _has(self, character: str) -> bool:
-        return character in self._widths[0] and character in self._widths[1] and _is_simple(character)
+    def _printable(self, character: str) -> str:
+        if character in self._widths[0] and character in self._widths[1] and _is_simple(character):
+            return character
+        self.missing.add(character)
+        return f"<U+{ord(character):04X}>"
 
 
 def _is_simple(character: str) -> bool:
     shaped = unicodedata.bidirectional(character) in ("R", "AL") or 0x0900 <= ord(character) < 0x0E00
     return ord(character) <= 0xFFFF and not shaped
-
-
-def _candidates(named: Path | None) -> Iterator[TTFont]:
-    """The font that the design names; then the machine's own, the largest first, since those hold the most scripts."""
-    try:
-        yield from [_loaded(named)] if named else []
-    except Exception as error:  # a damaged font raises whatever its parser meets first
-        fix = "name a .ttf or .ttc file with TrueType outlines"
-        raise InputError(Problem(Where(str(named)), "this is not a font that a PDF can hold", fix)) from error
-    folders = [*map(os.path.expanduser, _SYSTEM), *[f"{os.environ.get('WINDIR')}/Fonts"] * ("WINDIR" in os.environ)]
-    found = [path for folder in folders for path in Path(folder).rglob("*.[tT][tT][fFcC]") if path.is_file()]
-    for path in sorted(found, key=lambda path: (-path.stat().st_size, path))[:_MOST_FONTS]:
-        try:
-            yield _loaded(path)
-        except Exception:  # PostScript outlines, or a licence that forbids embedding
-            continue

@@ -1,23 +1,14 @@
-"""Pages of text and lines, in points from the bottom left.
+"""Pages of text and lines, in points from the bottom left."""
 
-ReportLab builds the file and embeds the fonts. A page's operators are written here, because a package has some hundred
-thousand pieces of text and the canvas's own calls would take most of the run.
-"""
-
-import io
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from itertools import groupby
 from operator import call
-from typing import Any
-
-from reportlab import rl_config
-from reportlab.pdfbase.ttfonts import TTFont
-from reportlab.pdfgen.canvas import Canvas
 
 from trayline.model.geometry import Point, heading
 from trayline.words import listing
-from trayline.write.backends.fonts import Fonts, bundled
+from trayline.write.backends.fonts import Fonts, Typeface, bundled
+from trayline.write.backends.pdf_file import Bookmark, PdfFile, string
 from trayline.write.schedule import Job
 
 Column = Callable[[str], str]
@@ -25,7 +16,7 @@ Column = Callable[[str], str]
 
 POINTS_PER_M = 72 / 0.0254
 VOLUME_PAGES = 2500
-_ESCAPES = str.maketrans({"\\": "\\\\", "(": "\\(", ")": "\\)"})
+_ASCII = "".join(map(chr, range(32, 127)))
 
 
 def volume_name(stem: str, page: int) -> str:
@@ -34,33 +25,26 @@ def volume_name(stem: str, page: int) -> str:
 
 
 class Pdf:
+    """What the pages of one document share: their size, fonts and forms. `job` gives the font and takes the notes."""
+
     def __init__(self, job: Job, size: Point, title: str) -> None:
         self.width, self.height = size
-        self._title, self.fonts = title, Fonts(_words(job), job.font)
-        if odd := self.fonts.missing:
-            job.notes.append(
-                f"The PDFs cannot set {listing(odd)}; they print as codes, like <U+4E2D>. Name a font that has them "
-                "in `drawing: {font: FILE.ttf}`; scripts that join or run from right to left cannot be set."
-            )
+        self._title, self._notes, self.fonts = title, job.notes, Fonts(job.font)
         self._forms: dict[str, Page] = {}
-        self._encoded: list[tuple[TTFont, str]] = []
-        """A document numbers its glyphs as it meets them, so each volume is shown these in the same order."""
-        self._canvas = self._new_canvas(io.BytesIO())
-        self._ascii_fonts = [
-            bundled(bold).getSubsetInternalName(0, self._document(self._canvas)) for bold in (False, True)
-        ]
+        self._faces: list[Typeface] = [bundled(False), bundled(True), *filter(None, [self.fonts.own])]
+        self._characters = [set(_ASCII), set(_ASCII), set[str]()]
+        """Those to embed of each face."""
 
     def show(self, text: str, size: float, bold: bool) -> str:
         """The operators that select a font and show text in it."""
         if text.isascii():
-            plain = text.translate(_ESCAPES) if "(" in text or ")" in text or "\\" in text else text
-            return f"{self._ascii_fonts[bold]} {size:.2f} Tf ({plain}) Tj"
-        runs = groupby(self.fonts.printable(text), key=lambda each: self.fonts.others.get(each) or bundled(bold))
-        return " ".join(
-            f"{name} {size:.2f} Tf <{codes.hex()}> Tj"
-            for font, run in runs
-            for name, codes in self._encode(font, "".join(run))
-        )
+            return f"/F{bold:d} {size:.2f} Tf {string(text)} Tj"
+        operators = []
+        for face, characters in groupby(self.fonts.printable(text), key=lambda each: self.fonts.face(each, bold)):
+            index, run = self._faces.index(face), "".join(characters)
+            self._characters[index].update(run)
+            operators.append(f"/F{index} {size:.2f} Tf {string(run)} Tj")
+        return " ".join(operators)
 
     def column(self, width: float, size: float, bold: bool) -> Column:
         move = f" {width:.2f} 0 Td"
@@ -75,67 +59,44 @@ class Pdf:
         volumes = range(0, len(pages), VOLUME_PAGES)
         return {volume_name(stem, start): self.document(pages[start : start + VOLUME_PAGES]) for start in volumes}
 
-    def _encode(self, font: TTFont, text: str) -> list[tuple[str, bytes]]:
-        self._encoded.append((font, text))
-        document = self._document(self._canvas)
-        return [
-            (font.getSubsetInternalName(subset, document), codes) for subset, codes in font.splitString(text, document)
-        ]
-
-    @staticmethod
-    def _document(canvas: Canvas) -> Any:
-        return canvas._doc  # type: ignore[attr-defined]
-
-    def _new_canvas(self, out: io.BytesIO) -> Canvas:
-        canvas = Canvas(out, pagesize=(self.width, self.height), invariant=True, pageCompression=1)
-        canvas.setTitle(self._title)
-        canvas.setAuthor("")
-        canvas.setSubject("")
-        canvas.setCreator("Trayline")
-        canvas.setViewerPreference("PrintScaling", "None")
-        for bold in (False, True):
-            bundled(bold).getSubsetInternalName(0, self._document(canvas))
-        for font, text in dict.fromkeys(self._encoded):
-            for subset, _ in font.splitString(text, self._document(canvas)):
-                font.getSubsetInternalName(subset, self._document(canvas))
-        return canvas
-
     def document(self, pages: Sequence["Page"]) -> bytes:
-        canvas, section = self._new_canvas(out := io.BytesIO()), None
-        for name in dict.fromkeys(name for page in pages for name in page.forms):
-            canvas.beginForm(name)
-            canvas.addLiteral("\n".join(self._forms[name].operators))
-            canvas.endForm()
-        for number, page in enumerate(pages):
-            canvas.addLiteral("\n".join(page.operators))
-            canvas._formsinuse += page.forms  # type: ignore[attr-defined]
-            if page.section and page.section != section:
-                canvas.bookmarkPage(f"section{number}")
-                canvas.addOutlineEntry(section := page.section, f"section{number}", closed=True)
-            if page.bookmark:
-                canvas.bookmarkPage(f"page{number}")
-                canvas.addOutlineEntry(page.bookmark, f"page{number}", level=int(bool(page.section)))
-            if number < len(pages) - 1:
-                canvas.showPage()
-        armoured, rl_config.useA85 = rl_config.useA85, 0  # ASCII85 makes the file larger and is slow
-        try:
-            canvas.save()
-        finally:
-            rl_config.useA85 = armoured
-        return out.getvalue()
+        if self.fonts.missing:
+            self._notes.append(
+                f"The PDFs cannot set {listing(sorted(self.fonts.missing))}; they print as codes, like <U+4E2D>. "
+                "Name a font that has them in `drawing: {font: FILE.ttf}`; scripts that join or run from right to "
+                "left cannot be set."
+            )
+        file = PdfFile()
+        tree, box = file.reserve(), f"[0 0 {self.width:.4f} {self.height:.4f}]"
+        fonts = " ".join(
+            f"/F{index} {file.add_font(face, ''.join(sorted(self._characters[index])))} 0 R"
+            for index, face in enumerate(self._faces)
+            if self._characters[index]
+        )
+        form = f"/Type /XObject /Subtype /Form /BBox {box} /Resources << /Font << {fonts} >> >>"
+        placed = dict.fromkeys(name for page in pages for name in page.forms)
+        forms = {name: file.add(form, self._forms[name].content) for name in placed}
+        numbers = []
+        for page in pages:
+            own = " ".join(f"/{name} {forms[name]} 0 R" for name in page.forms)
+            resources, content = f"<< /Font << {fonts} >> /XObject << {own} >> >>", file.add("", page.content)
+            numbers.append(file.add(f"/Type /Page /Parent {tree} 0 R /Resources {resources} /Contents {content} 0 R"))
+        kids = " ".join(f"{number} 0 R" for number in numbers)
+        file.add(f"/Type /Pages /MediaBox {box} /Count {len(pages)} /Kids [{kids}]", number=tree)
+        return file.finish(self._title, tree, _bookmarks(pages, numbers))
 
 
-def _words(job: Job) -> Iterator[str]:
-    """All that a user can have named."""
-    plan = job.plan
-    yield from (plan.name, plan.issue.revision, plan.issue.date, plan.labels.ids, *plan.labels.lines)
-    yield from (*plan.rack, *plan.device, *(each.name for each in plan.trays))
-    yield from (each.name for each in (*plan.rooms, *plan.obstacles))
-    yield from (text for each in plan.bom for text in (each.mpn, each.description, each.fabric))
-    yield from (text for each in plan.catalog.models.values() for text in (each.mpn, *(p.name for p in each.ports)))
-    yield from (each.reason for each in plan.waivers)
-    yield from (each.text for each in plan.background)
-    yield from (task.was for task in (plan.change.tasks if plan.change else ()))
+def _bookmarks(pages: Sequence["Page"], numbers: Sequence[int]) -> list[Bookmark]:
+    """Those of a section stand beneath it."""
+    found: list[Bookmark] = []
+    section = ""
+    for page, number in zip(pages, numbers, strict=True):
+        if page.section and page.section != section:
+            found.append(Bookmark(page.section, number))
+        section = page.section
+        if page.bookmark:
+            (found[-1].children if section else found).append(Bookmark(page.bookmark, number))
+    return found
 
 
 class Page:
@@ -144,6 +105,10 @@ class Page:
         self.forms: list[str] = []
         self.operators: list[str] = []
         self._show = pdf.show
+
+    @property
+    def content(self) -> bytes:
+        return "\n".join(self.operators).encode("latin-1")
 
     def text(self, x: float, y: float, text: str, size: float, bold: bool = False, rotation: float = 0) -> None:
         """From the left end of its baseline."""
@@ -169,7 +134,7 @@ class Page:
 
     def place(self, form: str, x: float, y: float) -> None:
         self.forms += [form] * (form not in self.forms)
-        self.operators.append(f"q 1 0 0 1 {x:.2f} {y:.2f} cm /FormXob.{form} Do Q")
+        self.operators.append(f"q 1 0 0 1 {x:.2f} {y:.2f} cm /{form} Do Q")
 
     def bitmap(self, x: float, y: float, side: float, size: int, rows: str) -> None:
         """A square of `size` dots a side. `rows` is in hexadecimal, with 0 bits for black."""

@@ -5,20 +5,19 @@ import json
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 import ezdxf
 from ezdxf.document import Drawing
 from ezdxf.enums import TextEntityAlignment
 from ezdxf.filemanagement import new
+from ezdxf.layouts.base import BaseLayout
 from ezdxf.layouts.layout import Paperspace
-from ezdxf.lldxf.const import BYLAYER
 
 from trayline.model.floorplan import Area, Rack, Tray, Use
 from trayline.model.geometry import Point, Point3, heading
 from trayline.model.output import APPLICATION, DXF_UNITS, LAYERS, ORIGIN_PROPERTY
 from trayline.model.plan import Plan
-from trayline.write.backends.dxf_tags import Entities
 from trayline.write.drawings.shapes import Dimension, Line, RackSymbol, Run, Shape, Text, Window, extent
 from trayline.write.drawings.sheets import DrawingSet, Sheet, drawing_set
 from trayline.write.schedule import Job, title
@@ -31,7 +30,7 @@ _STYLE = "TRAYLINE"
 def files(job: Job) -> dict[str, bytes]:
     drawings = drawing_set(job.plan, title(job.plan), job.stamps)
     with _no_clock():
-        writer = _Writer(job.plan)
+        writer = _DxfWriter(job.plan)
         for shape in drawings.model:
             writer.add(shape)
         for sheet in drawings.sheets:
@@ -39,7 +38,7 @@ def files(job: Job) -> dict[str, bytes]:
         return {"layout.dxf": writer.finish(extent(drawings.model), drawings.sheets[0].window)}
 
 
-class _Writer:
+class _DxfWriter:
     def __init__(self, plan: Plan) -> None:
         code, self._unit = DXF_UNITS[plan.drawing.units]
         self._origin, self._layers = plan.origin, {key: plan.drawing.layer(key) for key in LAYERS}
@@ -52,7 +51,7 @@ class _Writer:
         for key, name in self._layers.items():
             if name not in self._doc.layers:
                 self._doc.layers.add(name, color=_COLOURS.get(key, 7), plot=key != "viewports")
-        self._space, self._plain = self._doc.modelspace(), Entities(self._doc)
+        self._space = self._doc.modelspace()
         self._heading = heading(plan.origin.rotation)
 
     def add(self, shape: Shape) -> None:
@@ -62,14 +61,13 @@ class _Writer:
             self._dimension(shape)
         elif isinstance(shape, Text):
             size, turn = shape.height / self._unit, (shape.rotation + self._origin.rotation) % 360
-            layer = self._layers[shape.layer]
-            self._plain.words(_literal(shape.text), self._xy(shape.at), size, turn, shape.centred, layer, _STYLE)
+            self._text(self._space, replace(shape, at=self._xy(shape.at), height=size, rotation=turn))
         elif isinstance(shape, Run):
-            more = _extended(shape.of, shape.name, *shape.notes)
-            self._plain.run(map(self._xyz, shape.points), self._layers[shape.layer], more)
+            style = {"layer": self._layers[shape.layer]}
+            run = self._space.add_polyline3d(map(self._xyz, shape.points), dxfattribs=style)
+            run.set_xdata(APPLICATION, _extended(shape.of, shape.name, *shape.notes))
         else:
-            more = _extended(shape.of, shape.layer) if isinstance(shape.of, Area) else []
-            self._plain.line(map(self._xy, shape.points), shape.closed, *self._pen(shape), more)
+            self._line(self._space, replace(shape, points=tuple(map(self._xy, shape.points))))
 
     def sheet(self, drawings: DrawingSet, sheet: Sheet) -> None:
         """Paper space is in millimetres."""
@@ -90,20 +88,26 @@ class _Writer:
         paper.add_viewport(centre, size, seen, (window[3] - window[1]) / self._unit, dxfattribs=style)
         for shape in drawings.frame(sheet):
             if isinstance(shape, Text):
-                style = {"layer": self._layers["title"], "height": shape.height * 1000, "style": _STYLE}
                 at = shape.at[0] * 1000, shape.at[1] * 1000
-                paper.add_text(_literal(shape.text), dxfattribs=style).set_placement(at, align=_align(shape))
+                self._text(paper, replace(shape, layer="title", at=at, height=shape.height * 1000))
             elif isinstance(shape, Line):
-                points = [(round(x * 1000, 3), round(y * 1000, 3)) for x, y in shape.points]
-                layer, colour = self._pen(shape)
-                paper.add_lwpolyline(
-                    points, close=shape.closed, dxfattribs={"layer": layer, "color": colour or BYLAYER}
-                )
+                points = tuple((round(x * 1000, 3), round(y * 1000, 3)) for x, y in shape.points)
+                self._line(paper, replace(shape, points=points))
 
-    def _pen(self, line: Line) -> tuple[str, int | None]:
+    def _text(self, space: BaseLayout, text: Text) -> None:
+        """It is in the coordinates of that space."""
+        style = {"layer": self._layers[text.layer], "style": _STYLE}
+        align = TextEntityAlignment.MIDDLE_CENTER if text.centred else TextEntityAlignment.MIDDLE_LEFT
+        made = space.add_text(_literal(text.text), height=text.height, rotation=text.rotation, dxfattribs=style)
+        made.set_placement(text.at, align=align)
+
+    def _line(self, space: BaseLayout, line: Line) -> None:
         """A legend's sample has its layer's colour but is a note, so that a cable layer holds cables alone."""
         legend, _, key = line.layer.rpartition(" ")
-        return (self._layers["notes"], _COLOURS[key]) if legend else (self._layers[key], None)
+        style = {"layer": self._layers["notes"], "color": _COLOURS[key]} if legend else {"layer": self._layers[key]}
+        made = space.add_lwpolyline(line.points, format="xy", close=line.closed, dxfattribs=style)
+        if isinstance(line.of, Area):
+            made.set_xdata(APPLICATION, _extended(line.of, line.layer))
 
     def _dimension(self, shape: Dimension) -> None:
         if _STYLE not in self._doc.dimstyles:
@@ -124,11 +128,11 @@ class _Writer:
         centre = (min(xs) + max(xs)) / 2, (min(ys) + max(ys)) / 2
         self._doc.set_modelspace_vport(1.1 * max(max(ys) - min(ys), (max(xs) - min(xs)) / 1.4), centre)
         # ezdxf registers some classes in the order of a set; registering them first fixes their order in the file.
-        for name in sorted(self._doc.entitydb.dxf_types_in_use()):
+        for name in sorted({each.dxftype() for each in self._doc.objects}):
             self._doc.classes.add_class(name)
         out = io.StringIO()
         self._doc.write(out)
-        return self._plain.within(out.getvalue()).encode()
+        return out.getvalue().encode()
 
     def _rack(self, symbol: RackSymbol) -> None:
         rack = symbol.rack
@@ -169,11 +173,7 @@ def _extended(record: Rack | Tray | Area | None, *words: str) -> list[tuple[int,
         kept = {key: value for key, value in asdict(record).items() if key not in ("path", "outline", "x", "y")}
         data = json.dumps(kept, separators=(",", ":")).encode().hex()
         tags += [(1002, "{"), *((1000, data[at : at + 250]) for at in range(0, len(data), 250)), (1002, "}")]
-    return [(1001, APPLICATION), *tags]
-
-
-def _align(text: Text) -> TextEntityAlignment:
-    return TextEntityAlignment.MIDDLE_CENTER if text.centred else TextEntityAlignment.MIDDLE_LEFT
+    return tags
 
 
 def _literal(text: str) -> str:

@@ -3,13 +3,13 @@
 from trayline.model.design import Role
 from trayline.model.plan import Plan
 from trayline.model.standards import Protocol
-from trayline.write.backends.xlsx import Book
+from trayline.write.backends.xlsx import Workbook
 from trayline.write.schedule import Job, title
 from trayline.write.tables.csv_files import Rows
 
 
 def files(job: Job) -> dict[str, bytes]:
-    plan, book = job.plan, Book(title(job.plan), job.stamps)
+    plan, book = job.plan, Workbook(title(job.plan), job.stamps)
     for name, rows in {
         "Links": _links,
         "Nodes": _nodes,

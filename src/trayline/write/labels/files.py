@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from trayline.model.output import Labels
 from trayline.words import count
 from trayline.write.backends.pdf import POINTS_PER_M, Page, Pdf
-from trayline.write.labels.layout import LEADING, Fitted, Layout
+from trayline.write.labels.layout import LEADING, LabelFitter, LabelLayout
 from trayline.write.labels.text import Label, labels
 from trayline.write.schedule import Job, title
 from trayline.write.tables.csv_files import csv_bytes
@@ -17,7 +17,7 @@ def files(job: Job) -> dict[str, bytes]:
     settings, found = job.plan.labels, labels(job)
     sheet = settings.stock.sheet[0] * POINTS_PER_M, settings.stock.sheet[1] * POINTS_PER_M
     pdf = Pdf(job, sheet, f"{title(job.plan)}: labels")
-    layout = Layout(settings, pdf.fonts)
+    layout = LabelFitter(settings, pdf.fonts)
     fitted = [layout.fit(label) for label in found]
     if layout.without_code:
         job.notes.append(f"{count(layout.without_code, 'label')} had no room for a barcode on {settings.stock.id}.")
@@ -38,7 +38,7 @@ def _corner(pdf: Pdf, settings: Labels, index: int) -> tuple[float, float]:
     return right * POINTS_PER_M, pdf.height - down * POINTS_PER_M
 
 
-def _pages(pdf: Pdf, job: Job, layout: Layout, fitted: Sequence[Fitted]) -> list[Page]:
+def _pages(pdf: Pdf, job: Job, layout: LabelFitter, fitted: Sequence[LabelLayout]) -> list[Page]:
     settings, stock = job.plan.labels, job.plan.labels.stock
     per_sheet = stock.grid[0] * stock.grid[1]
     pages = [Page(pdf) for _ in range(0, max(1, len(fitted) + settings.first - 1), per_sheet)]
@@ -61,7 +61,7 @@ def _pages(pdf: Pdf, job: Job, layout: Layout, fitted: Sequence[Fitted]) -> list
     return [_alignment(pdf, settings, layout)] * settings.alignment_page + pages
 
 
-def _alignment(pdf: Pdf, settings: Labels, layout: Layout) -> Page:
+def _alignment(pdf: Pdf, settings: Labels, layout: LabelFitter) -> Page:
     """To be printed on plain paper and held against a sheet. Each tick is a millimetre."""
     page, stock, tick = Page(pdf), settings.stock, POINTS_PER_M / 1000
     width, height = (each * POINTS_PER_M for each in stock.label)
@@ -78,7 +78,7 @@ def _alignment(pdf: Pdf, settings: Labels, layout: Layout) -> Page:
     return page
 
 
-def _zpl(settings: Labels, layout: Layout, found: Sequence[Label], fitted: Sequence[Fitted]) -> bytes:
+def _zpl(settings: Labels, layout: LabelFitter, found: Sequence[Label], fitted: Sequence[LabelLayout]) -> bytes:
     """The printer's own font is narrower than ours, so what fits the PDF fits here."""
     dots, stock = settings.dpi / 72, settings.stock
     right, down = (each * POINTS_PER_M for each in settings.offset)

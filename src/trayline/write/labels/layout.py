@@ -24,31 +24,31 @@ _LEAST_DOT, _USUAL_DOT = 0.7, 1.35
 _FORMATS = {"qr": zxingcpp.BarcodeFormat.QRCode, "datamatrix": zxingcpp.BarcodeFormat.DataMatrix}
 
 
-class Code(NamedTuple):
+class Barcode(NamedTuple):
     size: int
     rows: str
     """Its dots in hexadecimal, with 0 for black."""
 
 
-class Fitted(NamedTuple):
+class LabelLayout(NamedTuple):
     lines: list[tuple[str, float, bool]]
     """Each with its size and boldness."""
     top: float
-    code: Code | None
+    code: Barcode | None
     side: float
     """Of the barcode, which stands at the right."""
 
 
 @lru_cache(maxsize=64)
-def barcode(text: str, kind: str) -> Code:
+def barcode(text: str, kind: str) -> Barcode:
     made = zxingcpp.create_barcode(
         text, _FORMATS[kind], **({"force_square": True} if kind == "datamatrix" else {"ec_level": "M"})
     )
     dots = np.asarray(zxingcpp.write_barcode_to_image(made, add_quiet_zones=False))
-    return Code(len(dots), np.packbits(dots > 127, axis=1).tobytes().hex())
+    return Barcode(len(dots), np.packbits(dots > 127, axis=1).tobytes().hex())
 
 
-class Layout:
+class LabelFitter:
     def __init__(self, settings: Labels, fonts: Fonts) -> None:
         stock, self._fonts, self._settings = settings.stock, fonts, settings
         self.copies = 2 if stock.flag else 1
@@ -60,17 +60,17 @@ class Layout:
         self.without_code = 0
         """How many labels had no room for their barcode."""
 
-    def fit(self, label: Label) -> Fitted:
+    def fit(self, label: Label) -> LabelLayout:
         across, down = self.width - 2 * self.inset, self.height - 2 * self.inset
         if self._settings.barcode != "none":
             code = barcode(label.barcode, self._settings.barcode)
             for dot in (min(_USUAL_DOT, min(across / 3, down) / code.size), _LEAST_DOT + 0.02):
                 side = dot * code.size
                 if dot >= _LEAST_DOT and side <= down and (lines := self._lines(label, across - side - 3 * dot, down)):
-                    return Fitted(lines, self._top(lines), code, side)
+                    return LabelLayout(lines, self._top(lines), code, side)
             self.without_code += 1
         if lines := self._lines(label, across, down):
-            return Fitted(lines, self._top(lines), None, 0.0)
+            return LabelLayout(lines, self._top(lines), None, 0.0)
         message = f"the label of {label.barcode} in {label.rack} cannot be printed legibly on {self._settings.stock.id}"
         fix = "choose a larger `labels: {stock: ...}`, or leave the devices' names out with `lines`"
         raise InputError(Problem(Where("labels.pdf"), message, fix))

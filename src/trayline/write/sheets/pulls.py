@@ -21,7 +21,7 @@ _Line = tuple[str, bool, bool]
 
 
 def pull_sheets(pdf: Pdf, job: Job) -> list[Page]:
-    maps, pages = _Maps(pdf, job.plan), []
+    maps, pages = _RouteMaps(pdf, job.plan), []
     for nth, (phase, bundles) in enumerate(groupby(job.bundles, key=lambda each: each[0]), 1):
         flow, column = Flow(pdf, f"Pulls {nth}: {PHASES[phase]}", "Pull sheets"), 0
         wide = (flow.right - flow.left - _GUTTER) / 2
@@ -80,7 +80,7 @@ def _lines(flow: Flow, job: Job, bundle: Bundle, cables: Sequence[Cable], room: 
     ]
 
 
-class _Maps:
+class _RouteMaps:
     """A room's rows, or the whole floor's, stored once; and over them one bundle's way."""
 
     def __init__(self, pdf: Pdf, plan: Plan) -> None:

@@ -18,8 +18,8 @@ def punch_list(plan: Plan, found: PunchList) -> bytes:
         f"{count(found.not_seen, 'link')} of which the dumps tell nothing.",
         11,
     )
-    for rack, snags in groupby(found.findings, key=lambda snag: snag.rack):
+    for rack, items in groupby(found.findings, key=lambda item: item.rack):
         flow.heading(f"Rack {rack}")
-        rows = [("", snag.rule, snag.message, " ".join(snag.links), "") for snag in snags]
+        rows = [("", item.rule, item.message, " ".join(item.links), "") for item in items]
         flow.table((TICK, "Fault", "What to do", "Links", "Initials"), rows, bold=1)
     return pdf.document(framed(pdf, job, flow.pages))

@@ -2,14 +2,14 @@
 
 from trayline.model.plan import Plan
 from trayline.words import listing
-from trayline.write.backends.xlsx import Book
+from trayline.write.backends.xlsx import Workbook
 from trayline.write.schedule import Job, title
 from trayline.write.tables import csv_files as tables
 from trayline.write.tables.csv_files import Rows
 
 
 def files(job: Job) -> dict[str, bytes]:
-    plan, book = job.plan, Book(title(job.plan), job.stamps)
+    plan, book = job.plan, Workbook(title(job.plan), job.stamps)
     status = [("Status", stamp) for stamp in job.stamps]
     book.sheet("Summary", iter([("subject", "value"), ("Project", title(plan)), *status, *job.summary]))
     sheets = {"Bill of materials": tables.bom(plan, plan.bom)}

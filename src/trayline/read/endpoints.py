@@ -1,10 +1,10 @@
-"""What every reader of link lists does with a name."""
+"""What every reader of link lists and dumps does with the names at a link's ends."""
 
 import re
 
 from trayline.model.design import Role
 from trayline.model.errors import Problem, Where
-from trayline.model.wiring import Edge, Skipped, Tip, Wiring
+from trayline.model.wiring import Edge, Endpoint, Skipped, Wiring
 from trayline.read import values as v
 
 _PLACEHOLDER = re.compile(r"site|tb[acd]|n/?a|none|null|spare|reserved|future|unused|empty|open|unknown|[-?.x]+", re.I)
@@ -22,9 +22,9 @@ def role_in(words: str) -> Role | None:
 
 def add(wiring: Wiring, edge: Edge, problems: list[Problem]) -> None:
     """Take in a link, unless an end is a placeholder or cannot be a name."""
-    for tip in (edge.a, edge.b):
-        if not tip.device or _PLACEHOLDER.fullmatch(tip.device):
-            reason = f'it ends at the placeholder "{tip.device}"' if tip.device else "it has only one end"
+    for endpoint in (edge.a, edge.b):
+        if not endpoint.device or _PLACEHOLDER.fullmatch(endpoint.device):
+            reason = f'it ends at the placeholder "{endpoint.device}"' if endpoint.device else "it has only one end"
             return wiring.skipped.append(Skipped(edge.where, reason))
     try:
         wiring.edges.append(edge._replace(a=_named(edge.a), b=_named(edge.b)))
@@ -32,11 +32,15 @@ def add(wiring: Wiring, edge: Edge, problems: list[Problem]) -> None:
         problems.append(Problem(edge.where, str(error), error.fix))
 
 
-def _named(tip: Tip) -> Tip:
-    if not tip.port:
-        raise v.Invalid(f"no port is given for {tip.device[:100]}", "give the port at both ends, or remove the link")
-    plain = all(text.isascii() and text.isprintable() and len(text) <= v.MAX_NAME for text in (tip.device, tip.port))
-    return tip if plain else tip._replace(device=v.name(tip.device), port=v.name(tip.port))
+def _named(endpoint: Endpoint) -> Endpoint:
+    if not endpoint.port:
+        raise v.Invalid(
+            f"no port is given for {endpoint.device[:100]}", "give the port at both ends, or remove the link"
+        )
+    plain = all(
+        text.isascii() and text.isprintable() and len(text) <= v.MAX_NAME for text in (endpoint.device, endpoint.port)
+    )
+    return endpoint if plain else endpoint._replace(device=v.name(endpoint.device), port=v.name(endpoint.port))
 
 
 def at_line(file: object, line: int) -> Where:

@@ -8,10 +8,10 @@ from typing import NamedTuple
 from trayline.measure.port_names import Ports
 from trayline.model.design import Role
 from trayline.model.plan import Link, Plan
-from trayline.model.wiring import Edge, Tip, Wiring
+from trayline.model.wiring import Edge, Endpoint, Wiring
 
 
-class Spot(NamedTuple):
+class SeenPort(NamedTuple):
     """A port of a device. `key` is empty if the device has none of that name."""
 
     device: str | None
@@ -21,9 +21,9 @@ class Spot(NamedTuple):
     written: str
 
 
-class Sighting(NamedTuple):
-    a: Spot
-    b: Spot
+class SeenLink(NamedTuple):
+    a: SeenPort
+    b: SeenPort
     edge: Edge
 
 
@@ -31,7 +31,7 @@ def lane_key(cage: str, share: int, shares: int) -> tuple[str, int]:
     return cage, (share - 1) * 8 // shares
 
 
-class Finder:
+class PortFinder:
     def __init__(self, plan: Plan, names: Mapping[str, str]) -> None:
         self._plan = plan
         self._exact = {each.name.casefold(): each.name for each in plan.devices if each.role is not Role.PANEL}
@@ -49,44 +49,44 @@ class Finder:
             (end.device, end.cage, end.share, end.shares) for link in plan.links for end in (link.a, link.b)
         }
 
-    def device(self, tip: Tip) -> str | None:
+    def device(self, endpoint: Endpoint) -> str | None:
         """By its name in any case, with or without a domain; or else by the one name among its other words."""
-        for text in (tip.device, *tip.hints[:1]):
+        for text in (endpoint.device, *endpoint.hints[:1]):
             if found := self._exact.get(text.casefold()):
                 return found
-        if not tip.nameless and (found := self._short.get(tip.device.casefold().partition(".")[0])):
+        if not endpoint.nameless and (found := self._short.get(endpoint.device.casefold().partition(".")[0])):
             return found
-        words = [word.strip(".") for hint in tip.hints for word in re.findall(r"[\w.-]+", hint.casefold())]
+        words = [word.strip(".") for hint in endpoint.hints for word in re.findall(r"[\w.-]+", hint.casefold())]
         named = {name for word in words if (name := self._exact.get(word) or self._short.get(word.partition(".")[0]))}
-        return named.pop() if len(named) == 1 and tip.nameless else None
+        return named.pop() if len(named) == 1 and endpoint.nameless else None
 
-    def sightings(self, wiring: Wiring) -> Iterator[Sighting]:
-        found = [[(tip, self.device(tip)) for tip in edge[:2]] for edge in wiring.edges]
+    def seen_links(self, wiring: Wiring) -> Iterator[SeenLink]:
+        found = [[(endpoint, self.device(endpoint)) for endpoint in edge[:2]] for edge in wiring.edges]
         written: dict[str, set[str]] = defaultdict(set)
-        for tip, device in (each for pair in found for each in pair):
-            written[device or ""].add(tip.port)
+        for endpoint, device in (each for pair in found for each in pair):
+            written[device or ""].add(endpoint.port)
         models = self._plan.catalog.models
         ports = {name: Ports(models[self._plan.device[name].model], own) for name, own in written.items() if name}
         for edge, pair in zip(wiring.edges, found, strict=True):
-            a, b = (self._spot(tip, device, ports.get(device or "")) for tip, device in pair)
-            yield Sighting(a, b, edge)
+            a, b = (self._seen_port(endpoint, device, ports.get(device or "")) for endpoint, device in pair)
+            yield SeenLink(a, b, edge)
 
-    def _spot(self, tip: Tip, device: str | None, ports: Ports | None) -> Spot:
-        written = f"{tip.device}:{tip.port}"
+    def _seen_port(self, endpoint: Endpoint, device: str | None, ports: Ports | None) -> SeenPort:
+        written = f"{endpoint.device}:{endpoint.port}"
         if ports is None:
-            return Spot(None, (), tip.port, written)
+            return SeenPort(None, (), endpoint.port, written)
         others = (
-            tip._replace(port=word)
-            for hint in tip.hints[:1]
-            if not tip.numbered
+            endpoint._replace(port=word)
+            for hint in endpoint.hints[:1]
+            if not endpoint.numbered
             for word in reversed(re.findall(r"[\w/-]+", hint))
         )
-        found = next(filter(None, (ports.find(each, None) for each in (tip, *others))), [])
+        found = next(filter(None, (ports.find(each, None) for each in (endpoint, *others))), [])
         port = min(
             found, key=lambda each: (device, each.cage, each.share, each.shares) not in self._planned, default=None
         )
         return (
-            Spot(device, lane_key(port.cage, port.share, port.shares), port.name, written)
+            SeenPort(device, lane_key(port.cage, port.share, port.shares), port.name, written)
             if port
-            else Spot(device, (), tip.port, written)
+            else SeenPort(device, (), endpoint.port, written)
         )
