@@ -38,7 +38,7 @@ def test_a_colon_in_quotes_is_part_of_a_name(read):
     [
         ("graph {\n a:1 -- b:1\n a:2 -- “b”:2\n}", "t.dot:3:.*not valid Graphviz"),
         ("graph {\n a:1 -- b:1\n", "does not end"),
-        ("graph { a:1 -- b:1 }\n a:2 -- b:2 }", "t.dot:2:1: this is not valid"),
+        ("graph { a:1 -- b:1 }\n a:2 -- b:2 }", "t.dot:2:2: this is not valid"),
         ("graph { a:1 -- {b:1 c:1} }", "group of nodes"),
         ("graph { a -- b:1 }", "a -- b:1: no port is given for a"),
         ("graph " + "{" * 40 + "}" * 40, "over 4 levels"),

@@ -21,8 +21,12 @@ KINDS = {
     "report": ("report",),
     "exports": ("exports.netbox", "exports.handover"),
 }
-"""Each kind of `--only`, with the modules whose `files(job)` make it. A module is imported only if it is wanted."""
-_SLOWEST_FIRST = ("labels.files", "sheets.cutsheets", "drawings.layout_dxf", "tables.workbook", "drawings.drawings_pdf")
+"""Each kind of `--only`, with its writers.
+
+A writer is a module of this package with `files(job: Job) -> dict[str, bytes]`, which gives each file's name and bytes.
+To add one, write that module and name it here. It is imported only if it is wanted.
+"""
+_SLOWEST_FIRST = ("labels.files", "drawings.layout_dxf", "sheets.cutsheets", "tables.workbook", "exports.handover")
 _CABLES_FOR_WORKERS = 1500
 _MOST_WORKERS = 4
 
