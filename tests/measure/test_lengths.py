@@ -18,10 +18,11 @@ BLOCKED = hall(bayed=True) | {"racks": [{"name": "A02", "use": "blocked"}]}
 
 CASES = {  # floorplan, the ends, then the length as laid, needed and ordered, and the medium
     "same rack": (hall(), ("A01", 41, 1), ("A01", 21, 1), 0.1 + 0.889 + 0.1, 1.343, 1.5, "DAC"),
-    "same rack, other side": (hall(), ("A01", 41, 1), ("A01", 21, 2), 0.1 + 0.889 + 0.6 + 0.2, 2.878, 3, "SR"),
+    "same rack, other side": (hall(), ("A01", 41, 1), ("A01", 21, 2), 0.1 + 0.889 + 0.4, 2.458, 3, "SR"),
     "front to back": (hall(), ("A01", 41, 3), ("A01", 21, 1), 0.1 + 0.889 + 1.2 + 0.1, 3.403, 5, "SR"),
     "bayed neighbour": (hall(bayed=True), ("A01", 41, 1), ("A02", 41, 2), 0.1 + 0.2, 0.515, 1, "DAC"),
-    "bayed, three along": (hall(bayed=True), ("A01", 41, 1), ("A04", 21, 1), 0.1 + 0.889 + 1.8 + 0.1, 4.033, 5, "SR"),
+    "bayed, three along": (hall(bayed=True), ("A01", 41, 1), ("A04", 21, 1), 0.1 + 0.889 + 1.2 + 0.5, 3.823, 5, "SR"),
+    "bayed, ports on the far sides": (hall(bayed=True), ("A01", 41, 2), ("A02", 41, 1), 0.4 + 0.5, 1.145, 1.5, "DAC"),
     "bayed, four along": (hall(bayed=True), ("A01", 41, 1), ("A05", 41, 1), UP + 2.4 + UP, 7.514, 10, "SR"),
     "bayed, past a blocked rack": (BLOCKED, ("A01", 41, 1), ("A03", 41, 1), UP + 1.2 + UP, 6.254, 7, "SR"),
     "neighbour with sides": (hall(), ("A01", 41, 1), ("A02", 41, 1), UP + 0.6 + UP, 5.624, 7, "SR"),

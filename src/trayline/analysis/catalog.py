@@ -4,7 +4,10 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from trayline.model.catalog import Assembly, CablePart, Catalog, Fiber, Model, Module, Part, Plate
+from trayline.model.cables import Assembly, CablePart, Fiber
+from trayline.model.catalog import Catalog, Model, Module, Plate
+from trayline.model.figures import INDICATIVE, QUOTED
+from trayline.model.parts import Part
 from trayline.words import listing, metres, number
 
 
@@ -27,7 +30,9 @@ def entries(catalog: Catalog, words: list[str]) -> list[Entry]:
     for part in catalog.parts.values():
         cable = part if isinstance(part, CablePart) else None
         section, facts = _section(part), "; ".join(filter(None, _facts(part)))
-        note = "no price known" if part.price is None else f"{catalog.currency}, indicative"
+        note = (
+            "no price known" if part.price is None else f"{catalog.currency}, {QUOTED if part.quoted else INDICATIVE}"
+        )
         description = part.description or (part.specification if isinstance(part, Fiber) else "")
         entry = Entry(
             section,

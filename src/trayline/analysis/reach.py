@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from functools import cache
 
 from trayline.measure.lengths import Site, allow, lay, site_at, unit_height
-from trayline.model.catalog import Assembly, Catalog, Fit, Module
+from trayline.model.cables import Assembly
+from trayline.model.catalog import Catalog, Fit, Module
 from trayline.model.design import RequestedLink, Rules, Style
 from trayline.model.floorplan import UNIT_M, Cargo, Face, Floorplan, Rack
 from trayline.model.geometry import exceeds

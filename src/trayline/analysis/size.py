@@ -8,11 +8,13 @@ from fractions import Fraction
 
 from trayline.measure.bill import describe
 from trayline.measure.lengths import needed_for
-from trayline.model.catalog import MANAGEMENT, Assembly, Catalog, Fiber, Model, Part, Port
+from trayline.model.cables import Assembly, Fiber
+from trayline.model.catalog import MANAGEMENT, Catalog, Model, Port
 from trayline.model.design import Fabric, RequestedLink, Rules, Style, Switches
 from trayline.model.errors import InputError, Problem, Where
 from trayline.model.floorplan import Cargo
 from trayline.model.netlist import Net
+from trayline.model.parts import Part
 from trayline.model.standards import Grade, Media, Protocol
 from trayline.stages.fabric.modes import mode
 from trayline.stages.fabric.ports import host_ports, terminal

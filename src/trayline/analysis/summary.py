@@ -30,7 +30,7 @@ def summary(plan: Plan) -> list[tuple[str, str]]:
     cables = [count(kinds[k], nouns[k]) if k in nouns else f"{kinds[k]:,} {k.upper()}" for k in Kind if kinds[k]]
     cost = f"{'at least ' * bool(totals.unpriced)}{totals.currency} {totals.cost:,.0f}"
     pulls = f" and {count(totals.pulls, 'pull')} at {number(plan.rules.pull_price, 2)}"
-    cost += f" for modules, cables{', panels' + pulls if totals.pulls else ' and panels'} (indicative)"
+    cost += f" for modules, cables{', panels' + pulls if totals.pulls else ' and panels'} ({totals.price_note})"
     severities = Counter(finding.severity for finding in plan.findings)
     found = f"{count(plan.errors, 'error')}, {count(severities[Severity.WARNING], 'warning')}"
     found += f", {severities[Severity.WAIVED]} waived" * bool(severities[Severity.WAIVED])

@@ -7,7 +7,7 @@ from trayline.check.causes import REPLAN, Causes
 from trayline.measure.bays import Bays
 from trayline.measure.bill import SWITCH
 from trayline.measure.lengths import legs_of
-from trayline.model.catalog import Assembly
+from trayline.model.cables import Assembly, CablePart
 from trayline.model.findings import Finding, Severity
 from trayline.model.geometry import exceeds
 from trayline.model.plan import Plan
@@ -81,13 +81,25 @@ def orderable(plan: Plan) -> Iterator[Finding]:
     for cable in plan.cables:
         part = plan.catalog.cables[cable.part]
         if (
-            not (part.made_to_order or cable.stocked)
+            not (part.made_to_order or cable.stocked or part.is_withdrawn(cable.length_m))
             and (sold := part.length_for(cable.length_m))
             and exceeds(sold, cable.length_m)
         ):
             message = f"{cable.id} is {metres(cable.length_m)}, and {part.id} is not sold in that length."
             causes.add("stock", part.id, [cable.id], message, f"Order {metres(sold)}.")
     yield from causes
+
+
+def withdrawn(plan: Plan) -> Iterator[Finding]:
+    """A revision keeps what is no longer sold, and leaves it off the order."""
+    names = []
+    for line in plan.bom:
+        part = plan.catalog.parts.get(line.part)
+        if part and (part.is_withdrawn(line.length_m or 0) if isinstance(part, CablePart) else part.withdrawn):
+            names.append(line.mpn)
+    if subjects := tuple(dict.fromkeys(names)):
+        message = f"The catalog no longer has {listing(subjects)}. That is taken to be installed, and is not ordered."
+        yield Finding("stock", Severity.WARNING, subjects, message, "If it is not yet bought, plan without `--from`.")
 
 
 def unused(plan: Plan) -> Iterator[Finding]:

@@ -7,8 +7,9 @@ from itertools import combinations, pairwise, product
 
 import networkx as nx
 
+from trayline.measure.drops import DROP_M, Walls, drops, usable
 from trayline.measure.segments import approaches
-from trayline.measure.trays import DROP_M, JOIN_M, TrayMap
+from trayline.measure.trays import JOIN_M, TrayMap
 from trayline.model.floorplan import Cargo, Rack
 from trayline.model.plan import Plan
 from trayline.words import listing, metres, point
@@ -34,7 +35,7 @@ class Islands:
         graph.add_edges_from((first, second) for first, _, second, _ in self._map.joins())
         self._members = sorted(sorted(island) for island in nx.connected_components(graph))
         self._island = {stretch: index for index, members in enumerate(self._members) for stretch in members}
-        self._reached: dict[str, set[int]] = {}
+        self._drops = drops(plan, self._map)
 
     def gaps(self, a: Rack, b: Rack) -> list[Gap]:
         """None if the racks are joined."""
@@ -57,18 +58,18 @@ class Islands:
         return [self._bridges.edges[step]["gap"] for step in pairwise(min(ways)[1])]
 
     def _of(self, rack: Rack) -> set[int]:
-        if rack.name not in self._reached:
-            self._reached[rack.name] = {self._island[stretch] for stretch, _ in self._map.drops(rack)}
-        return self._reached[rack.name]
+        return {self._island[drop.stretch] for drop in usable(self._drops[rack.name])}
 
     def _stranded(self, rack: Rack) -> Gap:
         tray, distance, spot = self._map.nearest(rack)
-        message = (
-            f"{rack.name} is cut off from the trays: the nearest, {tray.name}, passes {metres(distance)} from it "
-            f"at {point(spot)}, and a rack reaches {metres(DROP_M)}."
-        )
+        message = f"{rack.name} is cut off from the trays: the nearest, {tray.name}, passes {metres(distance)} from it "
         centre = point((rack.x, rack.y))
-        fix = f"Bring {tray.name} at least {metres(distance - DROP_M)} nearer, or run a tray over {centre}."
+        if wall := Walls(self._plan).between(rack, (*spot, tray.path[0][2])):
+            message += f"at {point(spot)}, beyond {wall}."
+            fix = f"Add a tray or conduit from {tray.name} to {centre}, through a sleeve in the wall or round it."
+        else:
+            message += f"at {point(spot)}, and a rack reaches {metres(DROP_M)}."
+            fix = f"Bring {tray.name} at least {metres(distance - DROP_M)} nearer, or run a tray over {centre}."
         return Gap(("row", rack.row) if rack.row else ("rack", rack.name), (rack.name,), message, fix, distance)
 
     @cached_property

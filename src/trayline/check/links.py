@@ -8,7 +8,7 @@ from trayline.measure.optics.budget import judge
 from trayline.measure.optics.channels import Broken, Channel, Patching
 from trayline.measure.optics.cure import Change, advice, cure
 from trayline.measure.optics.trace import Fault, faults
-from trayline.model.catalog import Assembly
+from trayline.model.cables import Assembly
 from trayline.model.findings import Finding
 from trayline.model.geometry import exceeds
 from trayline.model.plan import Cable, Link, Plan

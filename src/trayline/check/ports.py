@@ -4,9 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from trayline.check.causes import REPLAN, Causes
-from trayline.model.catalog import Assembly, Form
+from trayline.model.cables import Assembly
 from trayline.model.findings import Finding, Severity
 from trayline.model.intent import Terminal
+from trayline.model.parts import Form
 from trayline.model.plan import Link, Plan
 from trayline.model.standards import Protocol
 from trayline.words import listing

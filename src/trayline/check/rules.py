@@ -21,6 +21,7 @@ RULES: tuple[Rule, ...] = (
     cables.lengths,
     cables.long_cords,
     cables.orderable,
+    cables.withdrawn,
     cables.unused,
     cables.unpriced,
     trays.routes_lie_on_trays,

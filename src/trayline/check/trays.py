@@ -8,9 +8,10 @@ from itertools import pairwise
 
 from trayline.check.causes import Causes
 from trayline.check.waivers import covering
+from trayline.measure.drops import DROP_M, Walls, distance_to
 from trayline.measure.segments import nearest_point
 from trayline.measure.tray_fill import ON_TRAY_M, lies_on, tray_peaks
-from trayline.measure.trays import DROP_M, JOIN_M, Obstacles, TrayMap, distance_to
+from trayline.measure.trays import JOIN_M, Obstacles, TrayMap
 from trayline.model.findings import Finding, Severity
 from trayline.model.floorplan import Cargo, Tray
 from trayline.model.geometry import Point3, Segment, exceeds
@@ -21,7 +22,7 @@ _WIDEST_ARC = 2 + math.sqrt(2)
 
 
 def routes_lie_on_trays(plan: Plan) -> Iterator[Finding]:
-    trays, causes = {tray.name: tray for tray in plan.trays}, Causes(plan, "route")
+    trays, walls, causes = {tray.name: tray for tray in plan.trays}, Walls(plan), Causes(plan, "route")
     users: dict[tuple[str, Cargo], list[str]] = defaultdict(list)
     for cable in plan.cables:
         for route in cable.routes:
@@ -33,20 +34,26 @@ def routes_lie_on_trays(plan: Plan) -> Iterator[Finding]:
         return any(lies_on(step, segment, within) for segment in trays[name].segments)
 
     for (route, cargo), cables in users.items():
-        if fault := _fault(plan, plan.route[route], cargo, trays, follows):
+        if fault := _bad_end(plan, plan.route[route], walls) or _bad_step(plan.route[route], cargo, trays, follows):
             subjects = [name for cable in cables for name in (cable, *plan.links_on[cable])]
             causes.add("no-route", fault, subjects, f"Route {route} {fault}.", "Plan the design again.")
     yield from causes
 
 
-def _fault(
-    plan: Plan, route: Route, cargo: Cargo, trays: dict[str, Tray], follows: Callable[[str, Segment], bool]
-) -> str | None:
+def _bad_end(plan: Plan, route: Route, walls: Walls) -> str | None:
     for rack, end in zip(route.racks, (route.points[0], route.points[-1]), strict=True):
         # The drop is the point nearest to the rack's centre, on a stretch that comes within reach of its footprint.
         corner = math.hypot(plan.rack[rack].width, plan.rack[rack].depth) / 2
         if distance_to(plan.rack[rack], end) > DROP_M + corner:
             return f"ends out of reach of {rack}"
+        if wall := walls.between(plan.rack[rack], end):
+            return f"is parted from {rack} by {wall}"
+    return None
+
+
+def _bad_step(
+    route: Route, cargo: Cargo, trays: dict[str, Tray], follows: Callable[[str, Segment], bool]
+) -> str | None:
     for name, step in zip(route.trays, pairwise(route.points), strict=True):
         if not follows(name, step):
             return f"leaves tray {name}"

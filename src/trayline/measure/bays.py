@@ -9,18 +9,19 @@ BAY_REACH = 3
 
 
 class Bays:
-    """Which racks a cable may join without a tray."""
-
     def __init__(self, racks: Iterable[Rack]) -> None:
-        self._in_row = {(rack.row, rack.position): rack for rack in racks if rack.row is not None}
+        self.number: dict[str, int] = {}
+        """By rack. It goes up by one from a rack to its open neighbour, and by more than BAY_REACH otherwise."""
+        self._by_number: dict[int, Rack] = {}
+        number, last = 0, None
+        for rack in sorted(racks, key=lambda rack: (rack.row or "", rack.position)):
+            open_sided = rack.bayed and rack.row is not None and rack.use is not Use.BLOCKED
+            follows = open_sided and last == (rack.room, rack.row, rack.position - 1)
+            number += 1 if follows else BAY_REACH + 1
+            self.number[rack.name], self._by_number[number] = number, rack
+            last = (rack.room, rack.row, rack.position) if open_sided else None
 
     def between(self, a: Rack, b: Rack) -> tuple[Rack, ...]:
         """The racks that such a cable passes, its ends' included; none if it needs a tray."""
-        if a.name == b.name:
-            return (a,)
-        first, last = sorted((a.position, b.position))
-        if a.row is None or a.row != b.row or last - first > BAY_REACH:
-            return ()
-        racks = [self._in_row.get((a.row, position)) for position in range(first, last + 1)]
-        open_sided = tuple(rack for rack in racks if rack and rack.bayed and rack.use is not Use.BLOCKED)
-        return open_sided if len(open_sided) == len(racks) else ()
+        first, last = sorted((self.number[a.name], self.number[b.name]))
+        return tuple(self._by_number[each] for each in range(first, last + 1)) if last - first <= BAY_REACH else ()

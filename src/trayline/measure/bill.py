@@ -7,10 +7,11 @@ from dataclasses import replace
 
 from trayline.measure.loads import rack_loads
 from trayline.measure.tray_fill import tray_peaks
-from trayline.model.catalog import Assembly, Fiber, Part
+from trayline.model.cables import Assembly, Fiber
 from trayline.model.design import Role
-from trayline.model.figures import BomLine, Totals
+from trayline.model.figures import INDICATIVE, QUOTED, BomLine, Totals
 from trayline.model.geometry import mm
+from trayline.model.parts import Part
 from trayline.model.plan import Bundle, Cable, Plan
 from trayline.model.standards import Kind
 from trayline.words import metres
@@ -26,6 +27,7 @@ def tally(plan: Plan) -> Plan:
     bom = _in_packs(list(_lines(plan)), plan)
     labour = [line for line in bom if line.category == LABOUR]
     plant = [line for line in bom if line.category != SWITCH]
+    parts = [line for line in plant if line.category != LABOUR]
     by_rack, peaks = rack_loads(plan), tray_peaks(plan)
     loads = by_rack.values()
     totals = Totals(
@@ -37,6 +39,7 @@ def tally(plan: Plan) -> Plan:
         unpriced=sum(line.qty for line in plant if line.unit_price is None),
         device_watts=round(math.fsum(load.watts - load.plug_watts for load in loads), 1),
         currency=plan.catalog.currency,
+        price_note=QUOTED if parts and all(line.quoted for line in parts) else INDICATIVE,
         labour=round(sum(line.qty for line in labour) * plan.rules.pull_price, 2),
         pulls=sum(line.qty for line in labour),
     )
@@ -76,13 +79,15 @@ def _lines(plan: Plan) -> Iterator[BomLine]:
     stocked = Counter((cable.fabric, cable.part, cable.length_m) for cable in plan.cables if cable.stocked)
     for (_, fabric, name, length), qty in sorted(cables.items()):
         part = catalog.cables[name]
+        line = _line(replace(part, withdrawn=part.is_withdrawn(length)), part.kind, fabric, qty, plan.spares.cables)
         yield replace(
-            _line(part, part.kind, fabric, qty, plan.spares.cables),
+            line,
             mpn=part.mpn_at(length),
             description=describe(part, length),
             unit_price=part.price_at(length),
             length_m=length,
-            in_stock=stocked[fabric, name, length],
+            in_stock=line.in_stock or stocked[fabric, name, length],
+            quoted=part.is_quoted(length),
         )
     pulls = Counter(cable.fabric for cable in plan.cables if plan.rules.pull_price and is_pulled(plan, cable))
     for fabric, qty in sorted(pulls.items()):
@@ -108,6 +113,9 @@ def _in_packs(lines: list[BomLine], plan: Plan) -> tuple[BomLine, ...]:
 
 
 def _line(part: Part, category: str, fabric: str, qty: int, spare_share: float) -> BomLine:
-    spares = math.ceil(round(qty * spare_share, 6))
+    """What is no longer sold is in the hall already."""
+    spares, in_stock = (0, qty) if part.withdrawn else (math.ceil(round(qty * spare_share, 6)), 0)
     words = part.manufacturer, part.mpn, part.description
-    return BomLine(*words, fabric, qty, spares, part.price, str(category), part.id, None, part.pack)
+    return BomLine(
+        *words, fabric, qty, spares, part.price, str(category), part.id, None, part.pack, 0, in_stock, part.quoted
+    )

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
+from trayline.measure.loads import NO_LOAD
 from trayline.model.design import Position, Role
 from trayline.model.floorplan import Rack, Use
 from trayline.model.plan import Placed, Plan
@@ -158,6 +159,7 @@ def misplaced(plan: Plan) -> Iterator[tuple[Placed, Refusal]]:
 def overloaded(plan: Plan) -> Iterator[tuple[Rack, Refusal]]:
     """Each rack that is over a limit, with each such limit. Power includes modules and active cables."""
     for rack in plan.racks:
-        load = plan.loads[rack.name]
+        if (load := plan.loads[rack.name]) is NO_LOAD:
+            continue
         spot = Spot(rack, range(0), Role.OTHER, load=Load(load.watts, load.weight_kg, load.cords))
         yield from ((rack, refused) for constraint in _OF_A_RACK if (refused := constraint(spot)))

@@ -4,11 +4,11 @@ A design is planned at its full size, and what is not needed yet is then set asi
 ports and ids of today are those of the full plan, and adding servers moves nothing.
 """
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import replace
 
 from trayline.model.design import Role
-from trayline.model.plan import Cable, FutureCabling, Growth, Link, Plan
+from trayline.model.plan import Cable, End, FutureCabling, Growth, Link, Plan
 
 
 def with_only(plan: Plan, links: tuple[Link, ...], cables: tuple[Cable, ...]) -> Plan:
@@ -33,7 +33,9 @@ def as_ordered_now(full: Plan, future: Collection[str], future_links: int) -> Pl
     """The plan with its `future` devices, and all that serves only them, moved under `growth`."""
     links = tuple(link for link in full.links if link.a.device not in future and link.b.device not in future)
     wanted = {cable for link in links for cable in link.cables}
-    cables = tuple(_without_legs_to(future, cable, full) for cable in full.cables if cable.id in wanted)
+    cables = tuple(
+        with_spare_legs(full, cable, lambda end: end.device in future) for cable in full.cables if cable.id in wanted
+    )
     taken = {route for cable in cables for route in cable.routes}
     now = with_only(full, links, cables)
     now = replace(
@@ -68,11 +70,11 @@ def at_full_size(plan: Plan) -> Plan:
     )
 
 
-def _without_legs_to(future: Collection[str], cable: Cable, full: Plan) -> Cable:
-    """A splitter's legs to future servers are spare, and it is already long enough for them."""
-    if all(end.device not in future for end in cable.ends):
+def with_spare_legs(plan: Plan, cable: Cable, is_spare: Callable[[End], bool]) -> Cable:
+    """A splitter with some of its legs left unplugged. Its length and the marks on its head stay."""
+    ends = tuple(end for end in cable.ends if end.side == "a" or not is_spare(end))
+    if len(ends) == len(cable.ends):
         return cable
-    ends = tuple(end for end in cable.ends if end.device not in future)
-    racks = {full.device[end.device].rack for end in ends}
-    routes = tuple(name for name in cable.routes if racks.issuperset(full.route[name].racks))
+    racks = {plan.device[end.device].rack for end in ends}
+    routes = tuple(name for name in cable.routes if racks.issuperset(plan.route[name].racks))
     return replace(cable, ends=ends, routes=routes)

@@ -3,7 +3,7 @@
 import heapq
 import math
 
-from trayline.model.catalog import Assembly
+from trayline.model.cables import Assembly
 from trayline.model.figures import Headroom, IfLonger, Margin
 from trayline.model.geometry import exceeds, mm
 from trayline.model.plan import Plan

@@ -1,19 +1,19 @@
 """The length of a cable, as a sum that a foreman can follow.
 
-A cable leaves its port sideways to the nearer vertical manager, which stands at that corner of the rack. From there it
-either runs square to the far port's manager (in one rack, or through bayed ones) or goes by a tray.
+A cable leaves its port sideways to a vertical manager, which stands at that corner of the rack. On its way to a tray it
+takes the nearer one. Within a rack, or through bayed ones, it takes those that spare it from doubling back.
 """
 
 import math
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple, TypeVar
 
-from trayline.model.catalog import CablePart, Model
+from trayline.model.cables import CablePart
+from trayline.model.catalog import Model
 from trayline.model.design import Rules
 from trayline.model.floorplan import FIRST_UNIT_M, UNIT_M, Cargo, Face, Rack
 from trayline.model.geometry import Point, Point3, mm
 from trayline.model.plan import Cable, End, Placed, Plan, Route
-from trayline.model.standards import Kind
 
 Terms = dict[str, float]
 _At = TypeVar("_At")
@@ -56,7 +56,7 @@ class Site(NamedTuple):
         return abs(self.side * self.rack.width / 2 - self.right)
 
     def by_side(self, side: int) -> "Site":
-        return self._replace(side=side, manager=self.rack.managers[self.face, side])
+        return Site(self.rack, self.face, self.right, self.z, side, self.rack.managers[self.face, side])
 
 
 class Measure(NamedTuple):
@@ -71,15 +71,11 @@ def unit_height(unit: _Number) -> _Number:
     return height
 
 
-def manager_side(face: Face, offset: float) -> int:
-    """The nearer manager to a port that is `offset` to the right of someone who looks at that face."""
-    return (1 if face is Face.FRONT else -1) * (1 if offset >= 0 else -1)
-
-
 def site_at(rack: Rack, face: Face, offset: float, z: float) -> Site:
     """`offset` is to the right of someone who looks at that face."""
-    side = manager_side(face, offset)
-    return Site(rack, face, side * abs(offset), z, side, rack.managers[face, side])
+    seen_from_front = 1 if face is Face.FRONT else -1
+    side = seen_from_front if offset >= 0 else -seen_from_front
+    return Site(rack, face, seen_from_front * offset, z, side, rack.managers[face, side])
 
 
 def locate(rack: Rack, device: Placed, model: Model, cage: str) -> Site:
@@ -125,6 +121,29 @@ def legs_of(ends: Sequence[End], sites: Callable[[str, str], _At]) -> list[tuple
 
 def lay(a: Site, b: Site, route: Route | None) -> Terms:
     """The terms from port to port. With no route, the cable stays inside the racks."""
+    return _lay_by_these_managers(*_best_managers(a, b, route), route)
+
+
+def _best_managers(a: Site, b: Site, route: Route | None) -> tuple[Site, Site]:
+    if route is not None:
+        return a, b
+    if a.rack is not b.rack:
+        a = a.by_side(_side_towards(a.rack, b.rack))
+    elif b.across < a.across:
+        a = a.by_side(b.side)
+    return a, _met_from(a, b)
+
+
+def _met_from(a: Site, b: Site) -> Site:
+    """The far site of a cable that takes no tray, by the manager that it comes to first."""
+    return b.by_side(a.side if a.rack is b.rack else _side_towards(b.rack, a.rack))
+
+
+def _side_towards(rack: Rack, other: Rack) -> int:
+    return 1 if rack.offset_of((other.x, other.y))[0] > 0 else -1
+
+
+def _lay_by_these_managers(a: Site, b: Site, route: Route | None) -> Terms:
     if route is None:
         sideways, front_to_back = a.rack.square_distance(a.manager, b.manager)
         middle = {"vertical": mm(abs(a.z - b.z)), "sideways": mm(sideways), "front_to_back": mm(front_to_back)}
@@ -143,7 +162,7 @@ def lay(a: Site, b: Site, route: Route | None) -> Terms:
 
 def allow(terms: Terms, cargo: Cargo, rules: Rules) -> Measure:
     """Add slack and service loops to the length as laid."""
-    route_m = mm(sum(terms.values()))
+    route_m = _total(terms)
     slack, loops = mm(route_m * rules.slack), mm(2 * rules.loop(cargo))
     return Measure(route_m, mm(route_m + slack + loops), {**terms, "slack": slack, "loops": loops})
 
@@ -170,17 +189,31 @@ def measure(
         return allow({"measured": measured_m}, part.kind.cargo, rules)
     if len(legs) == 1:
         return allow(lay(*legs[0], route(*legs[0])), part.kind.cargo, rules)
-    if part.kind is Kind.TRUNK:  # one jacket, so every leg comes from the manager that the first leg takes
-        legs = [(a.by_side(legs[0][0].side), b.by_side(legs[0][1].side)) for a, b in legs]
     routes = [route(a, b) for a, b in legs]
-    laid = [lay(a, b, way) for (a, b), way in zip(legs, routes, strict=True)]
-    terms = max(laid, key=lambda terms: sum(terms.values()))
     if part.splits:
-        # The legs cannot part before the breakout. What of the common part lies past their fork is lost to both.
-        climbs = [(b.z if way is None else _exit(a.rack, way)) - a.z for (a, b), way in zip(legs, routes, strict=True)]
-        together = min(map(abs, climbs)) if min(climbs) > 0 or max(climbs) < 0 else 0.0
-        terms = {**terms, "breakout": mm(max(0.0, part.breakout_m - legs[0][0].across - together))}
-    return allow(terms, part.kind.cargo, rules)
+        head = legs[0][0]
+        sides = (head.side,) if any(routes) else (head.side, -head.side)
+        ways = [_splitter(part, head.by_side(side), [b for _, b in legs], routes) for side in sides]
+        return allow(min(ways, key=_total), part.kind.cargo, rules)
+    near, far = _best_managers(*legs[0], routes[0])  # a trunk has one jacket, so all its legs come from one manager
+    laid = [
+        _lay_by_these_managers(a.by_side(near.side), b.by_side(far.side), way)
+        for (a, b), way in zip(legs, routes, strict=True)
+    ]
+    return allow(max(laid, key=_total), part.kind.cargo, rules)
+
+
+def _splitter(part: CablePart, head: Site, tails: Sequence[Site], routes: Sequence[Route | None]) -> Terms:
+    """The legs cannot part before the breakout. What of the common part lies past their fork is lost to all."""
+    legs = list(zip(tails, routes, strict=True))
+    laid = [_lay_by_these_managers(head, tail if way else _met_from(head, tail), way) for tail, way in legs]
+    climbs = [(_exit(head.rack, way) if way else tail.z) - head.z for tail, way in legs]
+    together = min(map(abs, climbs)) if min(climbs) > 0 or max(climbs) < 0 else 0.0
+    return max(laid, key=_total) | {"breakout": mm(max(0.0, part.breakout_m - head.across - together))}
+
+
+def _total(terms: Terms) -> float:
+    return mm(sum(terms.values()))
 
 
 def measure_stored(plan: Plan, cable: Cable, sites: Sites) -> Measure:

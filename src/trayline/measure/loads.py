@@ -3,10 +3,13 @@
 from collections import Counter, defaultdict
 
 from trayline.measure.bays import Bays
-from trayline.model.catalog import Assembly, CablePart, Model, Plate
+from trayline.model.cables import Assembly, CablePart
+from trayline.model.catalog import Model, Plate
 from trayline.model.figures import RackLoad
 from trayline.model.floorplan import CORD_MM
 from trayline.model.plan import Plan
+
+NO_LOAD = RackLoad(0.0, 0.0, 0.0, 0.0)
 
 
 def cords_of(part: CablePart) -> float:
@@ -39,9 +42,8 @@ def rack_loads(plan: Plan) -> dict[str, RackLoad]:
         racks = {rack for rack, _ in ends}
         for rack in racks.union(bay.name for far in racks for bay in bays.between(first, plan.rack[far])):
             cords[rack] += many * cords_of(part)
-    return {
-        name: RackLoad(
-            *(round(each, 3) for each in (watts[name] + plugs[name], plugs[name], weight[name], cords[name]))
-        )
-        for name in plan.rack
-    }
+    loads = dict.fromkeys(plan.rack, NO_LOAD)
+    for name in watts.keys() | cords.keys():
+        figures = watts[name] + plugs[name], plugs[name], weight[name], cords[name]
+        loads[name] = RackLoad(*(round(each, 3) for each in figures))
+    return loads

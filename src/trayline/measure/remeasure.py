@@ -8,7 +8,7 @@ from trayline.measure.headroom import headroom
 from trayline.measure.lengths import Sites, measure_stored
 from trayline.measure.optics.budget import Budget, judge
 from trayline.measure.optics.channels import Broken, Channel, Patching
-from trayline.model.catalog import Assembly
+from trayline.model.cables import Assembly
 from trayline.model.plan import Link, Plan
 from trayline.model.standards import Media
 

@@ -11,7 +11,7 @@ from trayline.model.geometry import Point3, Segment
 from trayline.model.plan import Plan
 
 ON_TRAY_M = 0.002
-"""A route's points are stored to the millimetre, so they lie this close to a centre-line."""
+"""A route's points lie this close to a centre-line. In format 1 they are rounded to the millimetre."""
 
 
 @dataclass(frozen=True)

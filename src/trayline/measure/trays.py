@@ -1,8 +1,9 @@
-"""Where trays join one another, and where racks reach them."""
+"""Where trays join one another, and what they pass over or run into."""
 
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from shapely import LineString, MultiPoint, Point, Polygon, STRtree
 from shapely.geometry.base import BaseGeometry
@@ -14,8 +15,7 @@ from trayline.model.geometry import HALF_MM, Point3, Segment, exceeds
 
 JOIN_M = 0.05
 """Centre-lines that come this close, in plan and in height, are joined."""
-DROP_M = 1.0
-"""A rack reaches a centre-line that passes this close to its footprint in plan."""
+_COUNTED_AT_ONCE = 50
 
 
 @dataclass(frozen=True)
@@ -36,12 +36,11 @@ class TrayMap:
 
     def joins(self) -> Iterator[tuple[int, Point3, int, Point3]]:
         """Each pair of stretches that meet, with the point on either."""
-        for first, shape in enumerate(self._shapes):
-            for second in self._near(shape, JOIN_M):
-                if second > first:
-                    for here, there in approaches(self.stretches[first].segment, self.stretches[second].segment):
-                        if _touch(here, there) and self._open_between(first, here, second, there):
-                            yield first, here, second, there
+        for first, second in self.near(self._tree.geometries, JOIN_M):
+            if second > first:
+                for here, there in approaches(self.stretches[first].segment, self.stretches[second].segment):
+                    if _touch(here, there) and self._open_between(first, here, second, there):
+                        yield first, here, second, there
 
     def _open_between(self, first: int, here: Point3, second: int, there: Point3) -> bool:
         """A conduit is open at its two ends alone."""
@@ -51,22 +50,27 @@ class TrayMap:
         ends = (one, here), (other, there)
         return all(not tray.conduit or _touch(at, tray.path[0]) or _touch(at, tray.path[-1]) for tray, at in ends)
 
-    def drops(self, rack: Rack) -> list[tuple[int, Point3]]:
-        """Each stretch that a rack reaches, with the point where its cables come off: the nearest to its centre."""
-        found: list[tuple[int, Point3]] = []
-        for index in self._near(Polygon(rack.footprint), DROP_M):
-            tray, segment = self.stretches[index].tray, self.stretches[index].segment
-            if tray.conduit:
-                mouths = [end for end in segment if end in (tray.path[0], tray.path[-1])]
-                found += [(index, end) for end in mouths if not exceeds(distance_to(rack, end), DROP_M)]
-            else:
-                found.append((index, self._drop(rack, index)))
-        return found
+    def near(self, shapes: Any, distance: float) -> list[tuple[int, int]]:
+        """Pairs of the index of a shape and a stretch that comes so near to it in plan, in order."""
+        pairs = self._tree.query(shapes, predicate="dwithin", distance=distance + HALF_MM)
+        return sorted(zip(*pairs.tolist(), strict=True))
+
+    def has_more_crossings_than(self, most: int) -> bool:
+        """Of stretches that cross or meet in plan. It stops counting when it knows."""
+        found = 0
+        for start in range(0, len(self._shapes), _COUNTED_AT_ONCE):
+            some = self._shapes[start : start + _COUNTED_AT_ONCE]
+            found += self._tree.query(some, predicate="dwithin", distance=JOIN_M).shape[1] - len(some)
+            if found > 2 * most:
+                return True
+        return False
 
     def over(self, rack: Rack) -> list[tuple[Tray, float]]:
         """Each stretch other than a riser that crosses a rack's footprint, as its tray and its height there."""
         crossing = sorted(self._tree.query(Polygon(rack.footprint), predicate="crosses"))
-        return [(self.stretches[index].tray, self._drop(rack, index)[2]) for index in crossing]
+        return [
+            (self.stretches[index].tray, nearest_to_rack(self.stretches[index].segment, rack)[2]) for index in crossing
+        ]
 
     def nearest(self, rack: Rack) -> tuple[Tray, float, tuple[float, float]]:
         """The tray nearest to a rack's footprint in plan, how far away it is, and where."""
@@ -79,15 +83,13 @@ class TrayMap:
         spot = nearest_points(shape, footprint)[0]
         return tray, footprint.distance(spot), (spot.x, spot.y)
 
-    def _near(self, shape: BaseGeometry, distance: float) -> list[int]:
-        return sorted(int(index) for index in self._tree.query(shape, predicate="dwithin", distance=distance + HALF_MM))
 
-    def _drop(self, rack: Rack, index: int) -> Point3:
-        segment = self.stretches[index].segment
-        (x0, y0, _), (x1, y1, _) = segment
-        if isinstance(self._shapes[index], Point):
-            return nearest_point(segment, (rack.x, rack.y, rack.height))
-        return along(segment, nearest_share(((x0, y0, 0), (x1, y1, 0)), (rack.x, rack.y, 0)))
+def nearest_to_rack(segment: Segment, rack: Rack, target: tuple[float, float] | None = None) -> Point3:
+    """The point of a stretch that is nearest in plan to a rack's centre, or to `target`. On a riser, at its roof."""
+    (x0, y0, _), (x1, y1, _) = segment
+    if (x0, y0) == (x1, y1):
+        return nearest_point(segment, (rack.x, rack.y, rack.height))
+    return along(segment, nearest_share(((x0, y0, 0), (x1, y1, 0)), (*(target or (rack.x, rack.y)), 0)))
 
 
 def _touch(here: Point3, there: Point3) -> bool:
@@ -97,12 +99,6 @@ def _touch(here: Point3, there: Point3) -> bool:
 def in_plan(segment: Segment) -> BaseGeometry:
     start, end = segment[0][:2], segment[1][:2]
     return Point(start) if start == end else LineString([start, end])
-
-
-def distance_to(rack: Rack, point: Point3) -> float:
-    """From a rack's footprint, in plan."""
-    sideways, forward = rack.square_distance((rack.x, rack.y), point[:2])
-    return math.hypot(max(0.0, sideways - rack.width / 2), max(0.0, forward - rack.depth / 2))
 
 
 class Obstacles:

@@ -144,6 +144,8 @@ class Switches:
     names: str
     where: Where
     count: int | None = None
+    taken: frozenset[str] = frozenset()
+    """Cages that the fabric leaves alone on all of these switches, since `links` uses them on some."""
 
 
 @dataclass(frozen=True)
@@ -181,6 +183,9 @@ class Fabric:
     downlinks: RequestedLink
     uplinks: RequestedLink
     where: Where
+    issued_rails: int | None = None
+    """With `issued_uplinks`, a leaf's: how an issued plan has it. They stand in for the sizing's own choice."""
+    issued_uplinks: int = 0
 
 
 @dataclass(frozen=True)

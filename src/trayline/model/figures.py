@@ -5,6 +5,8 @@ from typing import Literal
 
 from trayline.model.design import Issue
 
+INDICATIVE, QUOTED = "indicative", "as quoted"
+
 
 @dataclass(frozen=True)
 class BomLine:
@@ -24,6 +26,12 @@ class BomLine:
     """What whole packs and a minimum order add to `qty` and `spares`."""
     in_stock: int = 0
     """The part of `qty` that need not be bought."""
+    quoted: bool = False
+    """Its price is the user's own."""
+
+    @property
+    def price_note(self) -> str:
+        return "no price known" if self.unit_price is None else QUOTED if self.quoted else INDICATIVE
 
 
 @dataclass(frozen=True)
@@ -39,7 +47,7 @@ class Totals:
     """How many items have no price, and are therefore missing from `cost`."""
     device_watts: float = 0.0
     currency: str = "USD"
-    price_note: str = "indicative"
+    price_note: str = INDICATIVE
     labour: float = 0.0
     """The part of `cost` that is for pulling."""
     pulls: int = 0

@@ -95,6 +95,12 @@ class Rack:
         forward = {Face.FRONT: self.depth / 2, Face.REAR: -self.depth / 2}
         return {(face, side): self.at(side * self.width / 2, forward[face]) for face in Face for side in (1, -1)}
 
+    def offset_of(self, point: Point) -> Point:
+        """The inverse of `at`."""
+        fx, fy = self._forward
+        dx, dy = point[0] - self.x, point[1] - self.y
+        return fx * dy - fy * dx, fx * dx + fy * dy
+
     def square_distance(self, start: Point, end: Point) -> tuple[float, float]:
         """How far apart two points are along the rack's width, and along its depth."""
         fx, fy = self._forward

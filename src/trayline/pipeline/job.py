@@ -14,7 +14,7 @@ from trayline.model.netlist import Netlist
 from trayline.model.plan import Detours, Plan
 from trayline.model.prices import LinkPrices
 from trayline.revision.positions import racks_left
-from trayline.stages.place import Allowance, Floor, Placement, movable, place
+from trayline.stages.place import Allowance, Floor, Placement, movable, place, worth_trying
 from trayline.stages.plant import Needs, link_prices, plant
 from trayline.stages.route import Network, route
 
@@ -66,7 +66,8 @@ class Job:
     def _floor(self) -> Floor:
         network = self.network
         racks = racks_left(network.racks, self.issued.staying) if self.issued else network.racks
-        return Floor(racks, network.distances, network.fed_from_below(), network.barred)
+        racks = worth_trying(racks, self.netlist)
+        return Floor(racks, network.distances(racks), list(map(network.is_fed_from_below, racks)), network.barred)
 
     @cached_property
     def _prices(self) -> Callable[[int], LinkPrices]:

@@ -8,6 +8,7 @@ from trayline.check import checked
 from trayline.measure.growth import as_ordered_now
 from trayline.measure.shortfalls import NoRoom
 from trayline.model.design import Design, Strategy
+from trayline.model.errors import stop_on
 from trayline.model.findings import Severity
 from trayline.model.plan import Plan
 from trayline.pipeline.job import Constraints, Job, Starting
@@ -15,6 +16,7 @@ from trayline.pipeline.repair import repaired
 from trayline.revision.change import change, retired_ids
 from trayline.revision.issued import still_valid
 from trayline.revision.netlist import as_issued
+from trayline.revision.positions import panels_with_no_room
 from trayline.stages.fabric import wire
 from trayline.stages.place import Placement, movable
 from trayline.stages.route.propose import sized, with_trays
@@ -33,7 +35,7 @@ class _Candidate(NamedTuple):
 
 def plan(design: Design, starting: Starting = lambda stage: None, issued: Plan | None = None) -> Plan:
     """With `issued`, all of that plan that is still valid stays as it is, and the result says what changes."""
-    design = replace(design, floorplan=with_trays(design.floorplan))
+    design = replace(design, floorplan=with_trays(design.floorplan, issued.trays if issued else ()))
     if issued is None and not any(each.cable for each in design.measured):
         return _planned(design, starting, None)
     old = checked(issued) if issued else _planned(design, starting, None)  # a measured cable is known by its id
@@ -43,13 +45,15 @@ def plan(design: Design, starting: Starting = lambda stage: None, issued: Plan |
 
 def _planned(design: Design, starting: Starting, old: Plan | None) -> Plan:
     starting("fabric")
-    netlist, issued = wire(design), None
+    netlist, issued = wire(design, old), None
     if old:
         netlist = as_issued(netlist, old, design)
         issued = still_valid(old, design, netlist)
     job = Job(design, netlist, issued, starting)
     best = min(_candidates(job), key=_merit)  # each is placed, routed, cabled, checked and repaired
     full = replace(best.plan, placement=_strategy_words(job, best.placement))
+    if old:
+        stop_on(panels_with_no_room(full, design))
     if not netlist.asked.future:
         return full
     return checked(as_ordered_now(full, set(netlist.asked.future), sum(net.future for net in netlist.nets)))

@@ -7,7 +7,8 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator, Field
 
 from trayline.measure.optics.trace import Adapter, Element, Span, Tap
-from trayline.model.catalog import Cassette, Fiber, Optic, Plug
+from trayline.model.cables import Fiber, Plug
+from trayline.model.catalog import Cassette, Optic
 from trayline.model.errors import Problem, stop_on
 from trayline.model.standards import CASSETTE_TYPES, Connector, Keys, Kind, Polish, cassette_taps, fiber_maps
 from trayline.read import values as v

@@ -8,7 +8,7 @@ from typing import Any
 from pydantic import ConfigDict, TypeAdapter, ValidationError
 
 from trayline.measure.growth import at_full_size
-from trayline.model.catalog import Assembly, Fiber
+from trayline.model.cables import Assembly, Fiber
 from trayline.model.errors import InputError, Problem, Where, stop_on
 from trayline.model.plan import FORMAT, Plan
 from trayline.read.yaml import read_text

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from trayline.measure.bill import is_pulled
+from trayline.measure.growth import with_spare_legs
 from trayline.model.figures import BomLine, Change, Task
 from trayline.model.plan import Cable, Placed, Plan
 
@@ -23,7 +24,7 @@ def difference(old: Plan, new: Plan) -> Difference:
     return Difference(
         added=tuple(name for name in new.cable if name not in old.cable),
         removed=tuple(name for name in old.cable if name not in new.cable),
-        changed=tuple(e.id for e in new.cables if e.id in old.cable and _facts(new, e) != _facts(old, old.cable[e.id])),
+        changed=tuple(e.id for e in new.cables if e.id in old.cable and _has_changed(old, new, e)),
     )
 
 
@@ -34,6 +35,14 @@ def change(old: Plan, new: Plan) -> Change:
         (*_equipment(old, new), *_cables(old, new)), key=lambda task: ("remove", "move", "pull").index(task.action)
     )
     return Change(old.issue, tuple(tasks), tuple(_bill(old, new)), opened)
+
+
+def _has_changed(old: Plan, new: Plan, cable: Cable) -> bool:
+    """A splitter that only has a leg unplugged has not."""
+    before = old.cable[cable.id]
+    if len(cable.ends) < len(before.ends):
+        before = with_spare_legs(old, before, lambda end: end not in cable.ends)
+    return _facts(new, cable) != _facts(old, before)
 
 
 def _facts(plan: Plan, cable: Cable) -> object:
@@ -68,6 +77,10 @@ def _cables(old: Plan, new: Plan) -> Iterator[Task]:
     replaced = [name for name in found.changed if what(old, name) != what(new, name)]
     for name in (*found.removed, *replaced):
         yield Task("remove", name, what(old, name), _ends(old, old.cable[name]), "")
+    for name in sorted((old.cable.keys() & new.cable.keys()) - set(found.changed)):
+        for end in (each for each in old.cable[name].ends if each not in new.cable[name].ends):
+            was = f"{_place(old.device[end.device])} {end.device}:{end.port}"
+            yield Task("remove", f"{name} leg {end.leg}", "Unplug and cap this leg; the cable stays", was, "")
     for name in (each for each in found.changed if what(old, each) == what(new, each)):
         yield Task("move", name, what(new, name), _ends(old, old.cable[name]), _ends(new, new.cable[name]))
     for name in (*replaced, *found.added):

@@ -6,10 +6,10 @@ from dataclasses import replace
 
 from trayline.check.rules import MENDED_BY_RECABLING, findings
 from trayline.check.waivers import errors_among
-from trayline.measure.growth import with_only
+from trayline.measure.growth import with_only, with_spare_legs
 from trayline.measure.remeasure import remeasured
 from trayline.measure.requests import unmet
-from trayline.model.catalog import Assembly, Catalog
+from trayline.model.cables import Assembly
 from trayline.model.design import Design, Role
 from trayline.model.errors import Problem, stop_on
 from trayline.model.issued import IssuedPlan, measured_key
@@ -17,6 +17,7 @@ from trayline.model.netlist import Netlist
 from trayline.model.plan import JOINED, Cable, Plan
 from trayline.model.standards import Kind
 from trayline.revision.positions import may_stay
+from trayline.revision.withdrawn import with_withdrawn
 from trayline.words import resolve, suggest
 
 
@@ -46,15 +47,14 @@ def _carried_over(old: Plan, design: Design, netlist: Netlist, lengths: dict[str
         for e in old.routes
         if trays.issuperset(e.trays)
     }
-    catalog = _merged(old.catalog, design.catalog)
-    cables = {
-        cable.id: replace(cable, measured_m=lengths.get(cable.id, cable.measured_m))
-        for cable in old.cables
-        if all(
-            end.device in devices and end.cage in catalog.models[devices[end.device].model].cage for end in cable.ends
-        )
-        and all(name in routes for name in cable.routes)
-    }
+    catalog, cables = with_withdrawn(design.catalog, old), {}
+    for cable in old.cables:
+        if old.catalog.cables[cable.part].splits:
+            cable = _with_wanted_legs(old, cable, nets)
+        models = [catalog.models[devices[end.device].model] if end.device in devices else None for end in cable.ends]
+        plugged = all(model and end.cage in model.cage for end, model in zip(cable.ends, models, strict=True))
+        if plugged and cable.ends[1:] and all(name in routes for name in cable.routes):
+            cables[cable.id] = replace(cable, measured_m=lengths.get(cable.id, cable.measured_m))
     links = [
         e
         for e in old.links
@@ -92,10 +92,10 @@ def _site_lengths(old: Plan, design: Design) -> dict[str, float]:
     return {name: each.length_m for name, each in named}
 
 
-def _merged(old: Catalog, new: Catalog) -> Catalog:
-    """A part that is no longer in the catalog may still be in the hall."""
-    sections = ("models", "modules", "assemblies", "fibers", "plates")
-    return replace(new, **{key: getattr(old, key) | getattr(new, key) for key in sections})
+def _with_wanted_legs(old: Plan, splitter: Cable, wanted: Collection[str]) -> Cable:
+    links = [old.link[name] for name in old.links_on[splitter.id] if name in wanted]
+    cages = {(end.device, end.cage) for link in links for end in (link.a, link.b)}
+    return with_spare_legs(old, splitter, lambda end: (end.device, end.cage) not in cages)
 
 
 def _only(plan: Plan, links: set[str], cables: Collection[str], netlist: Netlist) -> Plan:
@@ -106,13 +106,13 @@ def _only(plan: Plan, links: set[str], cables: Collection[str], netlist: Netlist
             wanted[end.device, end.cage].add(net.id)
 
     def serves_its_cages(cable: Cable) -> bool:
-        """A cable that fills a cage or a socket stays only if it serves every link there, and nothing else."""
+        """A cable that fills a cage or a socket stays only if it serves every link that is wanted there."""
         part, carried = plan.catalog.cables[cable.part], set(plan.links_on[cable.id])
         ports = {port for end in cable.ends_at("a") for port in end.port.split(JOINED)}
         if cable.kind is Kind.TRUNK or not (part.splits or isinstance(part, Assembly) or len(ports) > 1):
             return True
         ends = [wanted[end.device, end.cage] for end in cable.ends if plan.device[end.device].role is not Role.PANEL]
-        return carried <= links and len(carried) == len(ports) and all(each <= links for each in ends)
+        return carried <= links and all(each <= links for each in ends)
 
     while True:
         going = {cable.id for cable in plan.cables if cable.id not in cables or not serves_its_cages(cable)}

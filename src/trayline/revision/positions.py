@@ -1,11 +1,13 @@
 """Which devices of an issued plan may stay where they are."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from trayline.measure.constraints import ANYWHERE, Spot, refusal
+from trayline.measure.constraints import ANYWHERE, Limit, Spot, misplaced, open_units, refusal, takes
 from trayline.model.design import Design, Device, Role
+from trayline.model.errors import Problem, Where
 from trayline.model.floorplan import Rack
 from trayline.model.netlist import Netlist
 from trayline.model.plan import Placed, Plan
@@ -51,3 +53,44 @@ def racks_left(racks: Sequence[Rack], staying: Plan) -> list[Rack]:
     for panel in (device for device in staying.devices if device.role is Role.PANEL):
         held[panel.rack] += panel.units
     return [replace(rack, reserved_u=tuple(sorted({*rack.reserved_u, *held[rack.name]}))) for rack in racks]
+
+
+def panels_with_no_room(plan: Plan, design: Design) -> Iterator[Problem]:
+    """A revision moves nothing unasked. So where new panels do not fit a rack, it says which switches to move."""
+    panels, outside = {e.name for e in plan.devices if e.role is Role.PANEL}, Counter[str]()
+    for device, refused in misplaced(plan):
+        if device.name in panels and refused.limit is Limit.SPACE:
+            outside[device.rack] += device.height_u
+    patched = Counter(cable.ends[0].device for cable in plan.cables if outside and cable.ends[-1].device in panels)
+    free = {e.name: len(open_units(e)) - sum(d.height_u for d in plan.devices_in[e.name]) for e in plan.racks}
+    for name, units in outside.items():
+        devices = [device for device in plan.devices_in[name] if device.name not in panels]
+        panel_units = sum(device.height_u for device in plan.devices_in[name] if device.name in panels)
+        per_cord = panel_units / max(1, sum(patched[device.name] for device in devices))
+        moves, left = [], float(units)
+        for device in sorted(devices, key=lambda each: (each.role is Role.SERVER, -patched[each.name])):
+            wanted = math.ceil(device.height_u + per_cord * patched[device.name])
+            if left > 0 and (rack := _nearest_with_room(plan, device, wanted, free)):
+                moves.append(f"{{name: {device.name}, rack: {rack}}}")
+                free[rack] -= wanted
+                left -= device.height_u + per_cord * patched[device.name]
+        fix = f"move these under `devices`: {', '.join(moves)}" if left <= 0 else f"add a rack beside {name}"
+        message = f"{name} is {units}U short of room for its new panels, and a revision moves nothing unasked"
+        yield Problem(_where(design), message, f"{fix}; or, if nothing is built yet, plan without --from")
+
+
+def _nearest_with_room(plan: Plan, device: Placed, units: int, free: dict[str, int]) -> str | None:
+    """One with no servers, if there is one."""
+    here = plan.rack[device.rack]
+
+    def dislike(rack: Rack) -> tuple[bool, float]:
+        servers = any(each.role is Role.SERVER for each in plan.devices_in[rack.name])
+        return servers, math.dist((here.x, here.y), (rack.x, rack.y))
+
+    roomy = [rack for rack in plan.racks if free[rack.name] >= units and takes(rack, device.role)]
+    return min(roomy, key=dislike).name if roomy else None
+
+
+def _where(design: Design) -> Where:
+    entries = [*(each.where for each in design.fabrics), *(each.where for each in design.devices)]
+    return Where(entries[0].file)

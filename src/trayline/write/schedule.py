@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from trayline.analysis.summary import summary
-from trayline.model.catalog import Assembly, Fiber
+from trayline.model.cables import Assembly, Fiber
 from trayline.model.design import Role
 from trayline.model.floorplan import Cargo, Face
 from trayline.model.plan import Bundle, Cable, End, Plan

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from trayline.model.catalog import Fiber, Optic, Plate
+from trayline.model.cables import Fiber
+from trayline.model.catalog import Optic, Plate
 from trayline.model.geometry import exceeds, mm
 from trayline.model.standards import Grade
 

@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 from trayline.measure.optics.budget import Glass
 from trayline.measure.optics.trace import Adapter, Element, Path, Span, Tap
-from trayline.model.catalog import Fiber, Lit, Module, Plate
+from trayline.model.cables import Fiber
+from trayline.model.catalog import Lit, Module, Plate
 from trayline.model.design import Role
 from trayline.model.plan import Cable, End, Link, Plan
 

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 from itertools import combinations, product
 
 from trayline.measure.optics.trace import Adapter, Element, Fault, Path, Span, Tap, faults
-from trayline.model.catalog import Fiber, Lit, Optic, Plug
+from trayline.model.cables import Fiber, Plug
+from trayline.model.catalog import Lit, Optic
 from trayline.model.standards import CASSETTE_TYPES, Connector, Grade, Keys, Kind, Polish, cassette_taps, fiber_maps
 from trayline.words import listing
 

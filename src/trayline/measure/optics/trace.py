@@ -7,7 +7,8 @@ meets position i with its own N+1-i. A duplex module sends on B (position 2) and
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from trayline.model.catalog import Cassette, Fiber, Lit, Optic, Plug
+from trayline.model.cables import Fiber, Plug
+from trayline.model.catalog import Cassette, Lit, Optic
 from trayline.model.standards import Connector, Keys, Polish
 
 

@@ -1,10 +1,13 @@
 """The built-in catalog, with the user's files laid over it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
+from trayline.model.cables import CablePart
 from trayline.model.catalog import Catalog
 from trayline.model.errors import Problem, stop_on
 from trayline.model.output import LabelStock
+from trayline.model.parts import Part
 from trayline.read.catalog.built_in import built_in, built_in_documents, catalog_of
 from trayline.read.catalog.currency import in_one_currency
 from trayline.read.catalog.sections import EntryNames, Sections, build_sections, merge, sections_of
@@ -32,8 +35,24 @@ def read_catalog(
             for name, each in entries.items()
             if (section, plain(name)) not in named and allowed(section, name)
         }
+    _mark_quoted(sections, merge(documents[len(built_in_documents()) :]))
     stop_on(_clashes(sections, merge(documents)))
     return catalog_of(sections, currency, dollar), sections["label_stocks"]
+
+
+def _mark_quoted(sections: Sections, own: Document) -> None:
+    """A part's price is the user's own if their files give all of it: `price`, and any `price_per_m`."""
+    for section, entries in sections_of(own):
+        given = {plain(name): set(map(plain, entry)) for name, entry in entries.items() if isinstance(entry, dict)}
+
+        def marked(part: Part, keys: set[str]) -> Part:
+            whole = plain("price_per_m") in keys or not (isinstance(part, CablePart) and part.price_per_m)
+            return replace(part, quoted=whole)
+
+        for name, built in sections[section].items():
+            if "price" in (keys := given.get(plain(name), set())):
+                sizes = isinstance(built, list)
+                sections[section][name] = [marked(each, keys) for each in built] if sizes else marked(built, keys)
 
 
 def _names(files: Sequence[Document]) -> EntryNames:

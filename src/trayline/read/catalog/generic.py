@@ -5,10 +5,11 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from trayline.model.catalog import MANAGEMENT, Cage, Form, Model, Port
+from trayline.model.catalog import MANAGEMENT, Cage, Model, Port
 from trayline.model.errors import InputError, Problem
 from trayline.model.floorplan import UNIT_M, Face
 from trayline.model.geometry import mm
+from trayline.model.parts import Form
 from trayline.model.standards import Protocol
 from trayline.read.yaml import Document
 from trayline.words import port_key

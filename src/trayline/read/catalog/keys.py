@@ -5,8 +5,8 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field
 
-from trayline.model.catalog import Form
 from trayline.model.floorplan import Face
+from trayline.model.parts import Form
 from trayline.model.standards import CASSETTE_TYPES, Connector, Keys, Kind, Media, Polish, Protocol
 from trayline.read import values as v
 from trayline.read.catalog.label_stocks import LabelStockKeys

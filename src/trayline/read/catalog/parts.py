@@ -4,9 +4,11 @@ import math
 from dataclasses import replace
 from typing import Any
 
-from trayline.model.catalog import Assembly, Cage, Cassette, Fiber, Form, Model, Module, Optic, Plate, Plug, Stock
+from trayline.model.cables import Assembly, Fiber, Plug, Stock
+from trayline.model.catalog import Cage, Cassette, Model, Module, Optic, Plate
 from trayline.model.floorplan import UNIT_M, Face
 from trayline.model.geometry import mm
+from trayline.model.parts import Form
 from trayline.model.standards import Connector, Grade, Keys, Kind, cassette_taps, fiber_maps
 from trayline.read.catalog import keys
 from trayline.read.values import Invalid

@@ -89,13 +89,22 @@ def merge(documents: Sequence[Document]) -> Document:
 
 
 def _overlay(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
-    """Lengths keep the part numbers that they had, unless new ones are given."""
+    """Lengths keep the part numbers that they had, unless new ones are given.
+
+    New lengths replace the old ones, but a price for one length of the same maker's cable leaves the others alone.
+    """
     old, new = ({plain(key): value for key, value in entry.items()} for entry in (base, changes))
     before, after = old.get("lengths"), new.get("lengths")
+    if isinstance(before, list):
+        before = dict.fromkeys(map(str, before))
     if isinstance(before, dict) and isinstance(after, list | dict):
         had = {_length_key(length): _stock_keys(own) for length, own in before.items()}
         given = after if isinstance(after, dict) else dict.fromkeys(map(str, after))
         new["lengths"] = {m: had.get(_length_key(m), {}) | _stock_keys(own) for m, own in given.items()}
+        same_maker = new.get("manufacturer") in (None, old.get("manufacturer"))
+        if same_maker and any("price" in _stock_keys(own) for own in given.values()):
+            named = set(map(_length_key, given))
+            new["lengths"] |= {m: own for m, own in had.items() if m not in named}
     return old | new
 
 

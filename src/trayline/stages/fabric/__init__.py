@@ -6,32 +6,29 @@ from trayline.model.design import Design, Device, Role
 from trayline.model.errors import InputError, Problem, stop_on
 from trayline.model.intent import Intent, ListedLink
 from trayline.model.netlist import Net, Netlist
+from trayline.model.plan import Plan
 from trayline.stages.fabric.attach import guests, unmatched
 from trayline.stages.fabric.clos import Clos, build
+from trayline.stages.fabric.given import as_sized_in, clear_of
 from trayline.stages.fabric.intent import asked_devices
 from trayline.stages.fabric.listed import add_devices, listed_links
 
 _MOST_ROUNDS = 12
 
 
-def wire(design: Design) -> Netlist:
-    """Size and wire each fabric, then add the devices and links that the design lists."""
+def wire(design: Design, issued: Plan | None = None) -> Netlist:
+    """Size and wire each fabric round the ports that the design lists, then add the listed devices and links."""
     servers = [server for group in design.groups for server in group.servers]
-    built = _fabrics(design, servers)
-    pods = {server: (clos.asked.name, pod) for clos in built[::-1] for server, pod in clos.pods.items()}
-    devices: dict[str, Device] = {}
-    clashes: dict[object, Problem] = {}
-    for device in [*servers, *(switch for clos in built for switch in clos.switches)]:
-        if device.name in devices:
-            message = f'"{device.name}" is already the name of a device from line {devices[device.name].where.line}'
-            clashes.setdefault(device.where, Problem(device.where, message, "give one of the two other `names`"))
-        fabric_name, pod = pods.get(device.name, (device.fabric, device.pod))
-        devices[device.name] = replace(device, fabric=fabric_name, pod=pod)
-    stop_on(clashes.values())
-
-    devices = add_devices(devices, design.devices)
-    stop_on(problem for fabric in design.fabrics for problem in unmatched(fabric, list(devices)))
-    listed = listed_links(design.links, devices, design.catalog)
+    fabrics = tuple(as_sized_in(issued, fabric) for fabric in design.fabrics) if issued else design.fabrics
+    while True:  # each round withholds more cages, so it ends
+        built = _fabrics(replace(design, fabrics=fabrics), servers)
+        devices = _devices(design, servers, built)
+        listed = listed_links(design.links, devices, design.catalog)
+        ends = [end for (_, a, b, _), _ in listed for end in (a, b)]
+        cleared = tuple(clear_of(ends, *each, design.catalog) for each in zip(fabrics, built, strict=True))
+        if cleared == fabrics:
+            break
+        fabrics = cleared
     wires = [(each, "") for clos in built for each in clos.wires] + listed
     future = {name for name, device in devices.items() if device.future}
     asked = Intent(
@@ -48,6 +45,22 @@ def wire(design: Design) -> Netlist:
         replace(group, servers=tuple(devices.pop(server.name) for server in group.servers)) for group in design.groups
     )
     return Netlist(filled, tuple(devices.values()), nets, tuple(clos.size for clos in built), asked)
+
+
+def _devices(design: Design, servers: list[Device], built: list[Clos]) -> dict[str, Device]:
+    pods = {server: (clos.asked.name, pod) for clos in built[::-1] for server, pod in clos.pods.items()}
+    devices: dict[str, Device] = {}
+    clashes: dict[object, Problem] = {}
+    for device in [*servers, *(switch for clos in built for switch in clos.switches)]:
+        if device.name in devices:
+            message = f'"{device.name}" is already the name of a device from line {devices[device.name].where.line}'
+            clashes.setdefault(device.where, Problem(device.where, message, "give one of the two other `names`"))
+        fabric_name, pod = pods.get(device.name, (device.fabric, device.pod))
+        devices[device.name] = replace(device, fabric=fabric_name, pod=pod)
+    stop_on(clashes.values())
+    devices = add_devices(devices, design.devices)
+    stop_on(problem for fabric in design.fabrics for problem in unmatched(fabric, list(devices)))
+    return devices
 
 
 def _fabrics(design: Design, servers: list[Device]) -> list[Clos]:

@@ -63,7 +63,9 @@ def facing(catalog: Catalog, lower: Switches, upper: Switches, request: Requeste
 
 def _ways(model: Model, request: RequestedLink, switch: Switches) -> list[list[Port]]:
     """One list of ports for each way of splitting. If cages are made for this speed, no others are split to give it."""
-    data = [port for port in model.ports if port.group != MANAGEMENT]
+    data = [
+        port for port in model.ports if port.group != MANAGEMENT and switch.taken.isdisjoint((port.cage, port.disables))
+    ]
     ports = in_cage_order(model, able(model, data, request, switch.where))
     native = [port for port in ports if port.shares == 1 and model.cage[port.cage].form.gbps == port.gbps]
     splits = sorted({port.shares for port in ports})

@@ -41,7 +41,8 @@ def size_leaves(fabric: Fabric, nics: Sequence[int], kinds: Sequence[Mode], atta
     """`nics` is each server's number of ports, and `kinds` the sorts of port that they are."""
     down = toward(catalog, fabric.leaf, fabric.downlinks, kinds)
     common, servers = math.gcd(*set(nics)), len(nics)
-    rails = fabric.rails or common
+    issued = fabric.issued_rails if fabric.issued_rails and not common % fabric.issued_rails else None
+    rails = fabric.rails or issued or common
     if common % rails:
         divisors = ", ".join(str(each) for each in range(1, common + 1) if common % each == 0)
         each = listing((count(many, "NIC") for many in sorted(set(nics))), last="or")
@@ -64,11 +65,14 @@ def size_leaves(fabric: Fabric, nics: Sequence[int], kinds: Sequence[Mode], atta
         raise refusal(fabric, f"{fabric.tiers} tiers need spines" if fabric.tiers else wanted, "add `spine`")
 
     uplinks = facing(catalog, fabric.leaf, fabric.spine, fabric.uplinks)
-    step, widest = common // rails, max(nics) // rails
 
     def fits(downlinks: int) -> bool:
         return split(down, uplinks.lower, downlinks, least_uplinks(fabric, downlinks, uplinks.together)) is not None
 
+    if not (fabric.rails or issued or fabric.servers_per_leaf):  # as few leaves as hold all the servers in one pod
+        fewer = (each for each in range(2, common) if common % each == 0)
+        rails = next((each for each in fewer if fits(math.ceil((sum(nics) + attached) / each))), common)
+    step, widest = common // rails, max(nics) // rails
     most = next((n for n in range(len(down) // step * step, 0, -step) if fits(n)), 0)
     needed = fabric.servers_per_leaf * widest if fabric.servers_per_leaf else most
     if not widest <= needed <= most:

@@ -32,17 +32,20 @@ def upper_tiers(fabric: Fabric, sized: Leaves, leaves: int, busiest: int, catalo
         return []
     assert fabric.spine
     tier, together = sized.uplinks, sized.uplinks.together
-    least = least_uplinks(fabric, sized.needed, together)
-    splits = (
-        split(sized.offered, tier.lower, max(sized.needed, busiest), n)
-        for n in range(least, len(tier.lower) + 1, together)
-    )
-    choices = [found[1] for found in splits if found]
+    full = least_uplinks(fabric, sized.needed, together)
+    cage = math.lcm(together, tier.lower[0].shares)
+    least = min(full, max(least_uplinks(fabric, busiest, cage), math.ceil(fabric.issued_uplinks / cage) * cage))
+
+    def uplink_ports(counts: range) -> list[list[Port]]:
+        splits = (split(sized.offered, tier.lower, max(sized.needed, busiest), many) for many in counts)
+        return [found[1] for found in splits if found]
+
+    fewer, choices = uplink_ports(range(least, full, cage)), uplink_ports(range(full, len(tier.lower) + 1, together))
     room = len(tier.upper) // together
     if fabric.spine.count:
-        return [_so_many_spines(fabric, leaves, choices, tier.upper, together)]
+        return [_so_many_spines(fabric, leaves, fewer + choices, tier.upper, together)]
     if leaves <= room and fabric.tiers != 3:
-        return [_two_tiers(leaves, choices, tier.upper, together)]
+        return [_two_tiers(leaves, fewer, choices, tier.upper, together)]
     if fabric.tiers == 2:
         message = (
             f"two tiers hold {_held(sized, room)}: {count(leaves, 'leaf')} "
@@ -62,14 +65,20 @@ def _divisors(number: int) -> list[int]:
     return [each for each in range(1, number + 1) if number % each == 0]
 
 
-def _two_tiers(leaves: int, choices: list[list[Port]], ports: list[Port], together: int) -> Mesh:
-    """Every leaf has the same number of links to every spine, so the spines must divide its uplinks."""
+def _two_tiers(
+    leaves: int, fewer: list[list[Port]], choices: list[list[Port]], ports: list[Port], together: int
+) -> Mesh:
+    """Every leaf has the same number of links to every spine, so the spines must divide its uplinks.
+
+    `choices` serve a full leaf. Where none is full, the first of `fewer` that takes no more spines will do.
+    """
 
     def even(up: list[Port]) -> int:
         return next(n for n in _divisors(len(up) // together) if leaves * len(up) <= n * len(ports))
 
     enough = _WASTE * math.ceil(leaves * len(choices[0]) / len(ports))
     up = next((each for each in choices if even(each) <= enough), choices[0])
+    up = next((each for each in fewer if even(each) <= even(up)), up)
     spines = even(up)
     links = {(leaf, spine): len(up) // spines for leaf in range(leaves) for spine in range(spines)}
     return Mesh(up, ports, links, [0] * spines)

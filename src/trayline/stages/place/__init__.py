@@ -14,13 +14,13 @@ from trayline.model.plan import Placed
 from trayline.model.prices import LinkPrices
 from trayline.stages.place.estimate import Estimate, Layout
 from trayline.stages.place.fixed import FixedStrategies
-from trayline.stages.place.floor import Floor
+from trayline.stages.place.floor import Floor, worth_trying
 from trayline.stages.place.needs import Allowance, needs
 from trayline.stages.place.schemes import VARIANTS, Elevation, Scheme
 from trayline.stages.place.search import search
 from trayline.stages.place.slots import RackSlots, SlotLimits
 
-__all__ = ["Allowance", "Floor", "Placement", "movable", "place"]
+__all__ = ["Allowance", "Floor", "Placement", "movable", "place", "worth_trying"]
 
 
 @dataclass(frozen=True)

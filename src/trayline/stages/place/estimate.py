@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from trayline.measure.bays import BAY_REACH
-from trayline.measure.lengths import manager_side, unit_height
+from trayline.measure.lengths import unit_height
 from trayline.model.catalog import Model
 from trayline.model.design import Device
 from trayline.model.floorplan import Face
@@ -42,14 +42,13 @@ class Ends:
     device: Ints
     forward: Floats
     """1 at the rack's front, -1 at its rear."""
-    side: Floats
-    inset: Floats
-    """From the rack's midline towards that side."""
+    right: Floats
+    """Of the rack's midline, as seen from its front."""
     z: Floats
     """Above the bottom of the device."""
 
     def __getitem__(self, at: Ints | tuple[Ints, None]) -> "Ends":
-        return Ends(self.device[at], self.forward[at], self.side[at], self.inset[at], self.z[at])
+        return Ends(self.device[at], self.forward[at], self.right[at], self.z[at])
 
 
 @dataclass(frozen=True)
@@ -67,7 +66,7 @@ class Estimate:
         index = {device.name: at for at, device in enumerate(devices)}
         spots = {
             model: {
-                cage.name: (_FORWARD[cage.face], manager_side(cage.face, cage.offset), abs(cage.offset), cage.height)
+                cage.name: (_FORWARD[cage.face], _FORWARD[cage.face] * cage.offset, cage.height)
                 for cage in models[model].cages
             }
             for model in {device.model for device in devices}
@@ -78,7 +77,7 @@ class Estimate:
         ]
         owners = [index[end.device] for end in terminals]
         columns = np.array([cages[at][end.cage] for at, end in zip(owners, terminals, strict=True)], dtype=np.float32)
-        self.ends = Ends(np.array(owners, dtype=np.intp), *columns.reshape(-1, 4).T)
+        self.ends = Ends(np.array(owners, dtype=np.intp), *columns.reshape(-1, 3).T)
         """Every link's a end, and then every b end."""
         self.links = len(terminals) // 2
         sizes = [len(group.nets) for group in groups]
@@ -106,25 +105,23 @@ class Estimate:
         """For links from some racks: all but the vertical length; whether bayed; and which rates apply."""
         floor = self.floor
         bayed = abs(floor.bay[racks] - floor.bay[far_racks]) <= BAY_REACH
-        half, far_half = floor.width[racks] / 2, floor.width[far_racks] / 2
-        length = floor.by_tray(racks, far_racks) + half + far_half - (floor.height[racks] + floor.height[far_racks]) / 2
+        to_managers = floor.width[racks] / 2 - abs(near.right) + floor.width[far_racks] / 2 - abs(far.right)
+        to_middles = (floor.width[racks] + floor.width[far_racks] - floor.height[racks] - floor.height[far_racks]) / 2
+        length = floor.by_tray(racks, far_racks) + to_middles + to_managers
         if bayed.any():
             at = np.nonzero(bayed)
-            pairs = (
-                np.broadcast_to(each, bayed.shape)[at]
-                for each in (racks, near.side, near.forward, far_racks, far.side, far.forward)
-            )
-            length[at] = self._through(*pairs)
+            ends = racks, near.right, near.forward, far_racks, far.right, far.forward
+            length[at] = self._through(*(np.broadcast_to(each, bayed.shape)[at] for each in ends))
         rates = np.where(racks == far_racks, IN_ONE_RACK, 1 + (~bayed & floor.no_copper(racks, far_racks)))
-        return (length + half - near.inset + far_half - far.inset).astype(np.float32), bayed, rates
+        return length.astype(np.float32), bayed, rates
 
-    def _through(self, racks: Any, sides: Any, faces: Any, far: Any, far_sides: Any, far_faces: Any) -> Any:
-        """From one manager to another, through open sides."""
+    def _through(self, racks: Any, rights: Any, faces: Any, far: Any, far_rights: Any, far_faces: Any) -> Any:
+        """From port to port with no tray: to one manager and back in one rack, else straight along the row."""
         floor = self.floor
-        facing = floor.facing[racks] * floor.facing[far]
-        sideways = floor.along[racks] - floor.along[far]
-        sideways += floor.facing[far] * (facing * sides * floor.width[racks] - far_sides * floor.width[far]) / 2
-        return abs(sideways) + abs(facing * faces * floor.depth[racks] - far_faces * floor.depth[far]) / 2
+        here, there = floor.facing[racks], floor.facing[far]
+        along = abs(floor.along[racks] + here * rights - floor.along[far] - there * far_rights)
+        sideways = np.where(racks == far, floor.width[racks] - abs(rights + far_rights), along)
+        return sideways + abs(here * faces * floor.depth[racks] - there * far_faces * floor.depth[far]) / 2
 
     def to_exit(self, z: Floats, racks: Ints) -> Floats:
         return np.where(self.floor.below[racks], z, self.floor.height[racks] - z)

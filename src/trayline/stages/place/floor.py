@@ -1,13 +1,17 @@
 """The racks as arrays, with the lengths between them."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
+from itertools import compress
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from trayline.measure.bays import BAY_REACH
+from trayline.measure.bays import BAY_REACH, Bays
+from trayline.measure.constraints import capacity
 from trayline.model.floorplan import Cargo, Rack, Use
+from trayline.model.netlist import Netlist
 
 Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.intp]
@@ -16,6 +20,24 @@ Distances = Callable[[int, Cargo], NDArray[np.float64]]
 """By tray, from the middle of a rack's face to that of every rack. Infinite where there is no way."""
 
 CUT_OFF_M = 20_000.0
+_LEAST_TRIED, _TRIED_FOR_A_DEVICE = 400, 3
+
+
+def worth_trying(racks: Sequence[Rack], netlist: Netlist) -> list[Rack]:
+    """All the racks, unless there are far more than the devices could fill.
+
+    Then they are the first of each kind in each room, and those round the racks that the design names.
+    """
+    most = max(_LEAST_TRIED, _TRIED_FOR_A_DEVICE * len(netlist.devices))
+    named = {device.rack for device in netlist.devices} | {name for group in netlist.groups for name in group.racks}
+    wanted, seen = np.zeros(len(racks), dtype=bool), Counter[object]()
+    for at, rack in enumerate(racks):
+        seen[kind := (rack.room, rack.use, rack.height_u, rack.reserved_u, capacity(rack))] += 1
+        if seen[kind] <= most:
+            wanted[at] = True
+        if rack.name in named:
+            wanted[max(0, at - most // 2) : at + most // 2] = True
+    return list(compress(racks, wanted))
 
 
 class Floor:
@@ -25,17 +47,21 @@ class Floor:
         """`barred` says that some trays take only one cargo."""
         self.racks, self.index = racks, {rack.name: at for at, rack in enumerate(racks)}
         self._distances, self._barred = distances, barred
-        columns = np.array([(r.x, r.y, r.width, r.height, *r.at(1, 0), r.depth) for r in racks]).T
-        self.x, self.y = columns[:2] - columns[:2].mean(axis=1, keepdims=True)
-        self.width, self.height, self.depth = columns[[2, 3, 6]].astype(np.float32)
-        right, first_of = columns[4:6] - columns[:2], {rack.row: at for at, rack in reversed(list(enumerate(racks)))}
-        axis = right[:, [first_of[rack.row] if rack.row else at for at, rack in enumerate(racks)]]
-        self.along = (axis * (self.x, self.y)).sum(axis=0).astype(np.float32)
-        self.facing = np.sign((axis * right).sum(axis=0)).astype(np.float32)
+        centres = np.array([racks[0].offset_of((rack.x, rack.y)) for rack in racks]).T.round(4)
+        self.x, self.y = centres - centres.mean(axis=1, keepdims=True)
+        """Square to the first rack, so that moving or turning the hall changes nothing."""
+        self.width, self.height, self.depth = np.array([(r.width, r.height, r.depth) for r in racks], np.float32).T
+        first_of = {rack.row: rack for rack in reversed(racks)}
+        firsts = [first_of[rack.row] if rack.row else rack for rack in racks]
+        along = [first.offset_of((rack.x, rack.y))[0] for rack, first in zip(racks, firsts, strict=True)]
+        self.along = np.array(along).round(4).astype(np.float32)
+        turns = np.radians([rack.front - first.front for rack, first in zip(racks, firsts, strict=True)])
+        self.facing = np.sign(np.cos(turns)).astype(np.float32)
         """1 for a rack whose right is the way that `along` grows in its row, else -1."""
         self.compute = np.array([rack.use is Use.COMPUTE for rack in racks])
         self.below = np.array(fed_from_below, dtype=bool)
-        self.bay = self._bays()
+        numbers = Bays(racks).number
+        self.bay = np.array([numbers[rack.name] for rack in racks], dtype=np.intp)
         """A number that is within BAY_REACH of another's if a cable may pass between the two without a tray."""
         self.in_bay = np.zeros(self.bay.max() + 1, dtype=np.intp)
         self.in_bay[self.bay] = np.arange(len(racks))
@@ -67,14 +93,3 @@ class Floor:
             bayed = abs(self.bay[near] - self.bay) <= BAY_REACH
             self._rough[new], self._roughed[new] = np.where(bayed, beside, self.by_tray(near, far)), True
         return self._rough[np.array(racks, dtype=np.intp)]
-
-    def _bays(self) -> Ints:
-        numbers, number = np.zeros(len(self.racks), dtype=np.intp), 0
-        last: Rack | None = None
-        for at in sorted(range(len(self.racks)), key=lambda at: (self.racks[at].row or "", self.racks[at].position)):
-            rack = self.racks[at]
-            open_sided = rack.bayed and rack.row is not None and rack.use is not Use.BLOCKED
-            follows = open_sided and last and (last.row, last.position + 1) == (rack.row, rack.position)
-            number += 1 if follows else BAY_REACH + 1
-            numbers[at], last = number, rack if open_sided else None
-        return numbers

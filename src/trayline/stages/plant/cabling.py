@@ -6,7 +6,8 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 
 from trayline.measure.lengths import Measure
-from trayline.model.catalog import Assembly, Fiber, Module, Plate
+from trayline.model.cables import Assembly, Fiber
+from trayline.model.catalog import Module, Plate
 from trayline.model.floorplan import Face, Rack
 from trayline.model.netlist import Net
 from trayline.model.plan import End, Fitted, Placed, Plan, Route
@@ -117,7 +118,7 @@ class Cabling:
     def _add(self, part: Assembly | Fiber, nets: Sequence[Net], ends: Sequence[End]) -> Draft:
         """If no length is long enough it gets the longest, and the check says by how much that falls short."""
         routes, laid = self._lengths.cable(part, ends, nets)
-        length = part.length_for(laid.needed_m) or part.stock[-1].length_m
+        length = part.length_to_order(laid.needed_m) or part.stock[-1].length_m
         self.drafts.append(Draft(part, nets[0].fabric, tuple(ends), routes, laid, length))
         return self.drafts[-1]
 

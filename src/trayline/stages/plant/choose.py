@@ -6,7 +6,8 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from trayline.model.catalog import CablePart, Catalog
+from trayline.model.cables import CablePart
+from trayline.model.catalog import Catalog
 from trayline.model.design import Rules
 from trayline.model.geometry import HALF_MM
 from trayline.model.plan import Outcome, Verdict

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from trayline.measure.bundles import Bundles
-from trayline.model.catalog import Assembly
+from trayline.model.cables import Assembly
 from trayline.model.design import Design
 from trayline.model.geometry import exceeds
 from trayline.model.plan import Bundle, Cable, Placed, Plan, Route

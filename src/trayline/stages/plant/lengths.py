@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 
 from trayline.measure.lengths import Measure, Site, Sites, allow, lay, legs_of, measure, needed_for, site_at
-from trayline.model.catalog import CablePart
+from trayline.model.cables import CablePart
 from trayline.model.design import Rules
 from trayline.model.floorplan import Cargo, Face, Rack
 from trayline.model.intent import Terminal

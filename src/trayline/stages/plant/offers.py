@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from trayline.measure.optics.budget import Budget, judge
-from trayline.model.catalog import CablePart, Fiber, Module
+from trayline.model.cables import CablePart, Fiber
+from trayline.model.catalog import Module
 from trayline.model.design import Rules
 from trayline.model.plan import Outcome, Verdict
 from trayline.model.standards import Media
@@ -50,7 +51,7 @@ class Offers:
                 return Verdict(option.media, Outcome.NO_ROUTE, f"no tray that carries {cargo} joins the racks")
             lengths = []
             for hop, needed in zip(channel.hops, run, strict=True):
-                if (length := hop.part.length_for(needed)) is None:
+                if (length := hop.part.length_to_order(needed)) is None:
                     return _not_made(option.media, hop.part, needed, exact)
                 lengths.append(length)
             ordered.append(tuple(lengths))

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
 
-from trayline.model.catalog import Assembly, Catalog, Module
+from trayline.model.cables import Assembly
+from trayline.model.catalog import Catalog, Module
 from trayline.model.standards import Media
 from trayline.stages.plant.groups import Shape
 from trayline.stages.plant.parts import Hop, PassiveParts, Trunking

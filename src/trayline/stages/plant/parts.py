@@ -12,7 +12,8 @@ from itertools import groupby
 from typing import NamedTuple
 
 from trayline.measure.optics.trace import Adapter, Element, Span, Tap, faults
-from trayline.model.catalog import Assembly, Catalog, Fiber, Model, Optic, Plate
+from trayline.model.cables import Assembly, Fiber
+from trayline.model.catalog import Catalog, Model, Optic, Plate
 from trayline.model.design import Method
 from trayline.model.standards import Connector, Grade, Keys, Kind, Polish
 from trayline.stages.plant.sockets import CordNeeded

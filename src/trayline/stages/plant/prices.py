@@ -6,9 +6,10 @@ from collections.abc import Iterator, Sequence
 
 from trayline.measure.lengths import longest_laid, needed_for
 from trayline.measure.loads import cords_of
-from trayline.model.catalog import Assembly
+from trayline.model.cables import Assembly
 from trayline.model.design import Design, Rules, Style
 from trayline.model.floorplan import Cargo
+from trayline.model.geometry import mm
 from trayline.model.prices import TRUNK_CORDS, LinkPrices, PriceByLength, PricedLinks, Rate
 from trayline.stages.plant.choose import Chooser, Measurer
 from trayline.stages.plant.groups import Group, Grouping, Shape
@@ -75,8 +76,9 @@ def _price_by_length(
 
 
 def _fiber_lengths(design: Design) -> Iterator[float]:
-    xs, ys = ([getattr(rack, axis) for rack in design.floorplan.racks] for axis in "xy")
-    farthest = 2 * (max(xs) - min(xs) + max(ys) - min(ys)) + 25
+    racks = design.floorplan.racks
+    xs, ys = zip(*(racks[0].offset_of((rack.x, rack.y)) for rack in racks), strict=True)
+    farthest = mm(2 * (max(xs) - min(xs) + max(ys) - min(ys)) + 25)
     stock = {each.length_m for part in design.catalog.fibers.values() for each in part.stock}
     stock |= {reach for module in design.catalog.modules.values() for reach in module.optic.reach_m.values()}
     yield from (length for length in stock if length <= farthest)

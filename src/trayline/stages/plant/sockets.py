@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from trayline.model.catalog import Module, Plug
+from trayline.model.cables import Plug
+from trayline.model.catalog import Module
 from trayline.stages.plant.groups import Shape
 
 Socket = tuple[int, int]

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from trayline.measure.optics.budget import judge
-from trayline.model.catalog import Fiber
+from trayline.model.cables import Fiber
 from trayline.model.design import Rules, Stocked
 from trayline.model.geometry import exceeds
 from trayline.model.plan import Cable

@@ -93,7 +93,8 @@ class _Room:
     """The units that each rack has left for panels."""
 
     def __init__(self, racks: Sequence[Rack], placed: Sequence[Placed], rules: Rules) -> None:
-        self._free = {rack.name: float(len(open_units(rack))) for rack in racks}
+        in_use = {device.rack for device in placed}
+        self._free = {rack.name: float(len(open_units(rack))) for rack in racks if rack.name in in_use}
         for device in placed:
             self._free[device.rack] -= device.height_u
         self._links, self._spare = Counter[_Pair](), rules.spare_fibers

@@ -3,7 +3,7 @@
 import math
 from itertools import accumulate, pairwise
 
-from trayline.model.catalog import Fiber
+from trayline.model.cables import Fiber
 from trayline.model.design import Rules
 from trayline.stages.plant.parts import Trunking
 

@@ -2,50 +2,60 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_matrix
 from scipy.sparse.csgraph import dijkstra
 
+from trayline.measure.drops import distance_to, drops, usable
 from trayline.measure.lengths import drop_length
 from trayline.measure.tray_fill import lies_on
 from trayline.measure.trays import TrayMap
-from trayline.model.floorplan import Cargo, Face, Rack, Tray
-from trayline.model.geometry import Point3, Segment, mm
+from trayline.model.floorplan import Cargo, Face, Floorplan, Rack, Tray
+from trayline.model.geometry import HALF_MM, Point3, Segment
 from trayline.model.plan import Route
 
 Floats = NDArray[np.float64]
 Flags = NDArray[np.bool_]
-_TURN_M = 1e-6
+_TURN_MM = 1 / 1024
 """Added at each junction, so that of two equal ways the one over fewer trays wins."""
+_IN_THE_AIR = 0.1
+"""The share by which the way from a rack to its tray counts for more, so that of two equal ways the tray wins."""
 _TREES_KEPT = 1024
 
 
 class TrayGraph:
-    """Racks are not nodes, so no way can take one as a bridge between two trays."""
+    """Racks are not nodes, so no way can take one as a bridge between two trays.
 
-    def __init__(self, trays: Sequence[Tray], racks: Iterable[Rack]) -> None:
-        self.map = TrayMap(trays)
+    Lengths are whole millimetres along each stretch, so equal ways are equal however the hall is moved or turned.
+    """
+
+    def __init__(self, floorplan: Floorplan) -> None:
+        self.map = TrayMap(floorplan.trays)
         self.nodes: list[tuple[int, Point3]] = []
-        self._on: dict[int, dict[Point3, int]] = defaultdict(dict)
-        self.drops = {rack.name: [self._node(*drop) for drop in self.map.drops(rack)] for rack in racks}
+        self._on: dict[int, dict[int, int]] = defaultdict(dict)
+        """By stretch, and by millimetres along it."""
+        self.drops = {
+            rack: {drop: self._node(drop.stretch, drop.point) for drop in own}
+            for rack, own in drops(floorplan, self.map).items()
+        }
         edges = {
-            (self._node(first, here), self._node(second, there)): math.dist(here, there) + _TURN_M
+            (self._node(first, here), self._node(second, there)): round(math.dist(here, there) * 1000) + _TURN_MM
             for first, here, second, there in self.map.joins()
         }
         self._along: dict[str, list[tuple[int, Segment]]] = defaultdict(list)
         self.tray_under: list[Tray | None] = [None] * len(edges)
         """By edge; None across a junction."""
         for index, stretch in enumerate(self.map.stretches):
-            start = stretch.segment[0]
-            for here, there in pairwise(sorted(self._on[index], key=lambda point: math.dist(start, point))):
-                self._along[stretch.tray.name].append((len(edges), (here, there)))
+            for (start, here), (end, there) in pairwise(sorted(self._on[index].items())):
+                self._along[stretch.tray.name].append((len(edges), (self.nodes[here][1], self.nodes[there][1])))
                 self.tray_under.append(stretch.tray)
-                edges[self._on[index][here], self._on[index][there]] = math.dist(here, there)
+                edges[here, there] = end - start
         self.ends = np.array(list(edges), dtype=np.int32).reshape(-1, 2)
         self.lengths: Floats = np.array(list(edges.values()), dtype=float)
         self._under: dict[tuple[str, Segment], list[int]] = {}
@@ -68,7 +78,7 @@ class TrayGraph:
         for last, node in pairwise(path):
             stretch, point = self.nodes[node]
             on = stretch if stretch == self.nodes[last][0] else None  # None: across the gap at a junction
-            if point == points[-1]:
+            if math.dist(point, points[-1]) < HALF_MM:
                 continue
             if on is not None and on == last_on:
                 points[-1] = point
@@ -81,11 +91,21 @@ class TrayGraph:
         return Route("", racks, tuple(points), tuple(trays))
 
     def _node(self, stretch: int, point: Point3) -> int:
-        point = mm(point[0]), mm(point[1]), mm(point[2])
-        if point not in self._on[stretch]:
-            self._on[stretch][point] = len(self.nodes)
-            self.nodes.append((stretch, point))
-        return self._on[stretch][point]
+        along = round(math.dist(self.map.stretches[stretch].segment[0], point) * 1000)
+        if along not in self._on[stretch]:
+            self._on[stretch][along] = len(self.nodes)
+            self.nodes.append((stretch, (round(point[0], 6), round(point[1], 6), round(point[2], 6))))
+        return self._on[stretch][along]
+
+
+class Exit(NamedTuple):
+    """A node that a rack reaches."""
+
+    length_mm: int
+    """From the middle of one of its faces."""
+    node: int
+    weight: int
+    """What that counts for in choosing a way."""
 
 
 class Paths:
@@ -97,14 +117,14 @@ class Paths:
         (first, second), lengths, size = graph.ends[usable].T, graph.lengths[usable], len(graph.nodes)
         both_ways = np.concatenate([first, second]), np.concatenate([second, first])
         self._matrix = csr_matrix((np.concatenate([lengths, lengths]), both_ways), shape=(size, size))
-        self._exits: dict[tuple[str, Face], list[tuple[float, int]]] = {}
+        self._exits: dict[tuple[str, Face], list[Exit]] = {}
         self.tree = lru_cache(maxsize=_TREES_KEPT)(self._tree)
 
     def shortest(self, a: Rack, a_face: Face, b: Rack, b_face: Face) -> Route | None:
         ways = [
-            (round(up + float(self.tree(start)[0][end]) + down, 7), start, end)
-            for up, start in self.exits(a, a_face)
-            for down, end in self.exits(b, b_face)
+            (up.weight + float(self.tree(up.node)[0][down.node]) + down.weight, up.node, down.node)
+            for up in self.exits(a, a_face)
+            for down in self.exits(b, b_face)
         ]
         length, start, end = min(ways, default=(math.inf, 0, 0))
         if math.isinf(length):
@@ -114,11 +134,15 @@ class Paths:
             path.append(before(path[-1]))
         return self.graph.route((a.name, b.name), path[::-1])
 
-    def exits(self, rack: Rack, face: Face) -> list[tuple[float, int]]:
-        """The nodes that a rack reaches, each after its distance from the middle of this face."""
+    def exits(self, rack: Rack, face: Face) -> list[Exit]:
         if (rack.name, face) not in self._exits:
-            drops = [node for node in self.graph.drops[rack.name] if self.nodes[node]]
-            self._exits[rack.name, face] = [(drop_length(rack, face, self.graph.nodes[n][1]), n) for n in drops]
+            nodes, found = self.graph.drops[rack.name], []
+            for drop in usable(drop for drop, node in nodes.items() if self.nodes[node]):
+                length = round(drop_length(rack, face, drop.point) * 1000)
+                found.append(
+                    Exit(length, nodes[drop], length + round(distance_to(rack, drop.point) * 1000 * _IN_THE_AIR))
+                )
+            self._exits[rack.name, face] = found
         return self._exits[rack.name, face]
 
     def _tree(self, source: int) -> tuple[Floats, NDArray[np.int32]]:

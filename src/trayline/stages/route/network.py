@@ -1,11 +1,10 @@
 """The hall's trays, as fibre and as copper may use them."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 
 from trayline.measure.bays import Bays
 from trayline.model.floorplan import Cargo, Face, Floorplan, Rack
@@ -19,7 +18,7 @@ class Network:
         """`measured` holds lengths from site, by pair of racks."""
         self._measured = measured
         self.racks, self.bays = floorplan.racks, Bays(floorplan.racks)
-        self.graph = TrayGraph(floorplan.trays, floorplan.racks)
+        self.graph = TrayGraph(floorplan)
         self.clear = clear_edges(self.graph, floorplan.obstacles)
         self._order = {rack.name: index for index, rack in enumerate(self.racks)}
         fiber, copper = (self.graph.carrying(cargo) for cargo in Cargo)
@@ -28,7 +27,6 @@ class Network:
         """Some trays take only one cargo."""
         self.paths[Cargo.COPPER] = Paths(self.graph, copper, self.clear) if self.barred else self.paths[Cargo.FIBER]
         self._routes: dict[tuple[str, Face, str, Face, Paths], Route | None] = {}
-        self._exits: dict[tuple[Paths, Face], tuple[Floats, NDArray[np.intp]]] = {}
 
     def shortest(self, a: Rack, a_face: Face, b: Rack, b_face: Face, cargo: Cargo) -> Route | None:
         """Always from the earlier rack to the later, so that both directions share one route.
@@ -46,27 +44,28 @@ class Network:
                 self._routes[key] = replace(route, measured_m=length)
         return self._routes[key]
 
-    def distances(self, rack: int, cargo: Cargo, face: Face = Face.REAR) -> Floats:
-        """By tray, from the middle of a rack's face to that of the same face of every rack. Infinite if cut off."""
-        paths = self.paths[cargo]
-        downs, ends = self._all_exits(paths, face)
-        found: Floats = np.full(len(self.racks), np.inf)
-        for up, start in paths.exits(self.racks[rack], face):
-            found = np.minimum(found, up + (paths.tree(start)[0][ends] + downs).min(axis=1))
-        return found
+    def distances(self, racks: Sequence[Rack]) -> Callable[[int, Cargo], Floats]:
+        """By tray, from the middle of the rear of the nth of some racks to that of each. Infinite if cut off."""
 
-    def fed_from_below(self) -> list[bool]:
-        """By rack: whether the tray nearest to it is under the floor."""
-        exits = (self.paths[Cargo.FIBER].exits(rack, Face.REAR) for rack in self.racks)
-        return [bool(each) and self.graph.nodes[min(each)[1]][1][2] < 0 for each in exits]
-
-    def _all_exits(self, paths: Paths, face: Face) -> tuple[Floats, NDArray[np.intp]]:
-        if (paths, face) not in self._exits:
-            exits = [paths.exits(rack, face) for rack in self.racks]
+        @cache
+        def all_exits(paths: Paths) -> Floats:
+            exits = [paths.exits(rack, Face.REAR) for rack in racks]
             most = max(1, *map(len, exits))
-            table = np.array([each + [(np.inf, 0)] * (most - len(each)) for each in exits])
-            self._exits[paths, face] = table[:, :, 0], table[:, :, 1].astype(np.intp)
-        return self._exits[paths, face]
+            return np.array([[*each] + [(np.inf, 0, 0)] * (most - len(each)) for each in exits])
+
+        def from_rack(nth: int, cargo: Cargo) -> Floats:
+            paths, found = self.paths[cargo], np.full(len(racks), np.inf)
+            downs, ends = all_exits(paths)[:, :, 0], all_exits(paths)[:, :, 1].astype(np.intp)
+            for up in paths.exits(racks[nth], Face.REAR):
+                found = np.minimum(found, up.length_mm + (paths.tree(up.node)[0][ends] + downs).min(axis=1))
+            return found / 1000
+
+        return from_rack
+
+    def is_fed_from_below(self, rack: Rack) -> bool:
+        """Whether the tray nearest to it is under the floor."""
+        exits = self.paths[Cargo.FIBER].exits(rack, Face.REAR)
+        return bool(exits) and self.graph.nodes[min(exits).node][1][2] < 0
 
     @cached_property
     def _obstructed(self) -> dict[Cargo, Paths]:

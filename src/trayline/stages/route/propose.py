@@ -8,10 +8,10 @@ from itertools import combinations, count, pairwise
 from shapely import LineString, MultiLineString, Polygon
 from shapely.ops import nearest_points
 
-from trayline.measure.tray_fill import tray_peaks
+from trayline.measure.tray_fill import ON_TRAY_M, tray_peaks
 from trayline.measure.trays import Obstacles
-from trayline.model.floorplan import Cargo, Floorplan, Rack, Tray, Use
-from trayline.model.geometry import Point, heading, mm
+from trayline.model.floorplan import Area, Cargo, Floorplan, Rack, Tray, Use
+from trayline.model.geometry import HALF_MM, Point, Point3, heading, mm
 from trayline.model.plan import Plan
 
 _ABOVE_RACKS_M = 0.4
@@ -47,11 +47,51 @@ class _Line:
         return LineString([self.at(self.start), self.at(self.end)])
 
 
-def with_trays(floorplan: Floorplan) -> Floorplan:
-    """The floorplan itself if it has trays. Proposed ones have the largest usual size, until `sized` cuts them down."""
-    racks = [rack for rack in floorplan.racks if rack.use is not Use.BLOCKED]
-    if floorplan.trays or len(racks) < 2:
+def with_trays(floorplan: Floorplan, issued: Sequence[Tray] = ()) -> Floorplan:
+    """The floorplan itself if it has trays. Proposed ones have the largest usual size, until `sized` cuts them down.
+
+    They are laid out along the first row, so that moving or turning the hall changes nothing; or along the drawing's
+    axes, if that is how the `issued` ones lie.
+    """
+    if floorplan.trays or sum(rack.use is not Use.BLOCKED for rack in floorplan.racks) < 2:
         return floorplan
+    first, second = floorplan.racks[:2]
+    if first.offset_of((second.x, second.y))[0] < -HALF_MM:
+        first = replace(first, front=first.front + 180)
+    frames = [first, replace(first, x=0.0, y=0.0, front=-90.0)] if issued else [first]
+    proposals = [_proposed_in(frame, floorplan) for frame in frames]
+    return replace(floorplan, trays=max(proposals, key=lambda trays: _in_common(trays, issued)))
+
+
+def _in_common(proposed: Sequence[Tray], issued: Sequence[Tray]) -> int:
+    paths = {tray.name: tray.path for tray in issued}
+    return sum(max(map(math.dist, tray.path, paths.get(tray.name, ())), default=1) < ON_TRAY_M for tray in proposed)
+
+
+def _proposed_in(frame: Rack, floorplan: Floorplan) -> tuple[Tray, ...]:
+    """Worked out with x to the right of the rack `frame`, and y behind it."""
+
+    def into(point: Point) -> Point:
+        right, forward = frame.offset_of(point)
+        return round(right, 4), round(-forward, 4)
+
+    def out_of(point: Point3) -> Point3:
+        x, y = frame.at(point[0], -point[1])
+        return round(x, 6), round(y, 6), point[2]
+
+    def areas(given: Sequence[Area]) -> tuple[Area, ...]:
+        return tuple(replace(area, outline=tuple(map(into, area.outline))) for area in given)
+
+    racks = []
+    for rack in floorplan.racks:
+        x, y = into((rack.x, rack.y))
+        racks.append(replace(rack, x=x, y=y, front=round(rack.front - frame.front - 90, 4)))
+    square = replace(floorplan, racks=tuple(racks), rooms=areas(floorplan.rooms), obstacles=areas(floorplan.obstacles))
+    return tuple(replace(tray, path=tuple(map(out_of, tray.path))) for tray in _proposed(square))
+
+
+def _proposed(floorplan: Floorplan) -> list[Tray]:
+    racks = [rack for rack in floorplan.racks if rack.use is not Use.BLOCKED]
     hall = _Hall(floorplan, mm(max(rack.height for rack in floorplan.racks) + _ABOVE_RACKS_M))
     lines = list(_lines(racks, hall))
     crossings = list(_crossings(lines, hall))
@@ -63,7 +103,7 @@ def with_trays(floorplan: Floorplan) -> Floorplan:
         name = next(each for n in count(1) if (each := name if n == 1 else f"{name}-{n}") not in trays)
         points = tuple((x, y, hall.height) for x, y in path)
         trays[name] = Tray(name, points, *_SIZES[-1], tuple(Cargo), 0.0, proposed=True)
-    return replace(floorplan, trays=tuple(trays.values()))
+    return list(trays.values())
 
 
 def sized(plan: Plan) -> tuple[Tray, ...]:

@@ -9,9 +9,11 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from trayline.measure.optics.channels import Broken, Hop, Patching
-from trayline.model.catalog import Assembly, Fiber, Form, Plate
+from trayline.model.cables import Assembly, Fiber
+from trayline.model.catalog import Plate
 from trayline.model.design import Role
 from trayline.model.intent import Terminal
+from trayline.model.parts import Form
 from trayline.model.plan import Cable, End, Link, Plan
 from trayline.model.standards import Connector, Kind, Protocol
 from trayline.write.schedule import Job

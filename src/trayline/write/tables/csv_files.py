@@ -83,9 +83,14 @@ def bom(plan: Plan, lines: Sequence[BomLine]) -> Rows:
     columns = ["manufacturer", "mpn", "description", "fabric", "qty", "spares", "unit_price", "category", "part"]
     yield [*columns, "length_m", "price_note", "currency", "pack", "in_stock", "order"]
     for line in lines:
-        note = "no price known" if line.unit_price is None else "indicative"
         buy = line.pack, line.in_stock, max(0, line.qty - line.in_stock + line.spares + line.surplus)
-        yield [*(getattr(line, column) for column in columns), line.length_m, note, plan.totals.currency, *buy]
+        yield [
+            *(getattr(line, column) for column in columns),
+            line.length_m,
+            line.price_note,
+            plan.totals.currency,
+            *buy,
+        ]
 
 
 def csv_bytes(rows: Iterable[Sequence[Cell]]) -> bytes:

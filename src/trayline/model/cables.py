@@ -1,0 +1,182 @@
+"""Cables as a catalog sells them: one-piece assemblies, cords and trunks."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+from trayline.model.geometry import HALF_MM, exceeds
+from trayline.model.parts import Form, Part
+from trayline.model.standards import Connector, Grade, Kind, Media, Polish, Protocol, fiber_maps
+from trayline.words import number
+
+_BARELY_M = 0.5
+
+
+@dataclass(frozen=True)
+class Stock:
+    length_m: float
+    mpn: str
+    price: float | None = None
+    """The user's price for this length, in place of the part's own."""
+    withdrawn: bool = False
+    """As for a Part."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class CablePart(Part):
+    """One make of cable, in all its lengths. Lengths are tip to tip."""
+
+    kind: Kind
+    stock: tuple[Stock, ...]
+    made_to_order: bool
+    """Whether any whole number of metres past the longest stock length can be had."""
+    price_per_m: float
+    diameter_mm: float
+    weight_g_m: float
+    legs: int
+    breakout_m: float = 0.0
+    """From the head's tip to where a splitter's legs part."""
+    bend_mm: float | None = None
+
+    @property
+    def bend_m(self) -> float:
+        """Its least bend radius at rest: ten diameters (TIA-568), unless its maker says otherwise."""
+        return (self.bend_mm or 10 * self.diameter_mm) / 1000
+
+    @property
+    def section(self) -> float:
+        return math.pi / 4 * (self.diameter_mm / 1000) ** 2
+
+    @property
+    def splits(self) -> bool:
+        """Whether it has one head for all its legs."""
+        return self.legs > 1 and self.kind is not Kind.TRUNK
+
+    def length_for(self, needed_m: float) -> float | None:
+        """The shortest length that can be bought and is long enough."""
+        for stock in self.stock:
+            if not exceeds(needed_m, stock.length_m) and not stock.withdrawn:
+                return stock.length_m
+        return float(math.ceil(needed_m - HALF_MM)) if self.made_to_order else None
+
+    def length_to_order(self, needed_m: float) -> float | None:
+        return self.length_for(needed_m)
+
+    def listed(self, length_m: float) -> Stock | None:
+        return next((stock for stock in self.stock if stock.length_m == length_m), None)
+
+    def is_withdrawn(self, length_m: float) -> bool:
+        return self.withdrawn or bool((stock := self.listed(length_m)) and stock.withdrawn)
+
+    def is_quoted(self, length_m: float) -> bool:
+        stock = self.listed(length_m)
+        return self.quoted or bool(stock and stock.price is not None and not stock.withdrawn)
+
+    def price_at(self, length_m: float) -> float | None:
+        for stock in self.stock:
+            if stock.price is not None and stock.length_m == length_m:
+                return stock.price
+        return None if self.price is None else round(self.price + self.price_per_m * length_m, 2)
+
+    def mpn_at(self, length_m: float) -> str:
+        stock = self.listed(length_m)
+        return stock.mpn if stock else self.mpn.replace("{m}", number(length_m))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Assembly(CablePart):
+    """A cable that plugs straight into cages: one head, and `legs` far ends that share its lanes."""
+
+    protocols: tuple[Protocol, ...]
+    head: Form
+    leg: Form
+    head_watts: float
+    leg_watts: float
+
+    def length_to_order(self, needed_m: float) -> float | None:
+        """The shortest that is long enough, unless one that is barely longer costs less."""
+        if (shortest := self.length_for(needed_m)) is None:
+            return None
+        near = [e.length_m for e in self.stock if shortest <= e.length_m <= shortest + _BARELY_M and not e.withdrawn]
+        return min(near, key=lambda length: self.price_at(length) or math.inf)
+
+    @property
+    def media(self) -> Media:
+        return Media(self.kind.upper())
+
+    @property
+    def reach_m(self) -> float:
+        return math.inf if self.made_to_order else self.stock[-1].length_m
+
+    @property
+    def label(self) -> str:
+        return f"{self.media} 1:{self.legs}" if self.legs > 1 else str(self.media)
+
+
+@dataclass(frozen=True)
+class Plug:
+    connector: Connector
+    polish: Polish
+    pinned: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class Fiber(CablePart):
+    """A cord or a trunk. Each leg has a plug at each end, and `map` joins their positions.
+
+    A splitter has one head, at its a end, whose lanes are dealt to its legs. Its `map` is the one that it would have
+    if they were not.
+    """
+
+    grade: Grade
+    fibers: int
+    a: Plug
+    b: Plug
+    map: tuple[int, ...]
+    loss_db: float
+    """The most that one of its plugs loses in an adapter."""
+    taps: tuple[tuple[int, ...], ...] = ()
+    """Of a splitter: for each leg, the position in that leg of each position of the head, or 0."""
+    max_channel_m: float | None = None
+    """No channel that holds this part may be longer."""
+
+    def carry(self, position: int, leg: int, backwards: bool) -> int | None:
+        """None where there is no fibre: a ferrule with fewer fibres than positions fills the outer ones."""
+        if self.taps:
+            joins = self.taps[leg - 1]
+        else:
+            size, half = len(self.map), self.fibers // self.legs // 2
+            joins = tuple(0 if half < near <= size - half else far for near, far in enumerate(self.map, 1))
+        if backwards:
+            return joins.index(position) + 1 if position in joins else None
+        return (joins[position - 1] or None) if position <= len(joins) else None
+
+    @cached_property
+    def type(self) -> str:
+        return next((name for name, known in fiber_maps(self.a.connector).items() if known == self.map), "custom")
+
+    @cached_property
+    def label(self) -> str:
+        if self.splits:
+            return f"{self.grade} {self.a.connector} to {self.legs} x {self.b.connector}"
+        size = f"{self.fibers}F " if self.kind is Kind.TRUNK else ""
+        return f"{size}{self.grade} {self.a.connector} {self.type}"
+
+    @cached_property
+    def specification(self) -> str:
+        """All that a maker must be told, but for the length."""
+
+        def ends(a: str, b: str) -> str:
+            return f"{a} both ends" if a == b else f"{a} to {b}"
+
+        noun = f"trunk with {self.legs} x {self.fibers // self.legs}-fibre legs" if self.legs > 1 else self.kind
+        noun = f"to {self.legs} x {self.b.connector} splitter" if self.splits else noun
+        words = [f"{self.a.connector} {noun}".replace("patch", "cord"), f"{self.fibers} fibres", str(self.grade)]
+        words += [f"type {self.type}", ends(self.a.polish, self.b.polish)]
+        pins = ["pinned (male)" if plug.pinned else "unpinned (female)" for plug in (self.a, self.b)]
+        if self.a.connector is not Connector.LC:
+            words.append(pins[0] if self.b.connector is Connector.LC else ends(*pins))
+        for leg, joins in enumerate(self.taps, 1):
+            pairs = [f"{near}>{self.b.connector.name_of(far)}" for near, far in enumerate(joins, 1) if far]
+            words.append(f"head to leg {leg}: {' '.join(pairs)}")
+        return ", ".join([*words, f"at most {number(self.loss_db)} dB a mated pair"])

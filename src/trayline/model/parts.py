@@ -1,0 +1,38 @@
+"""What every entry of a catalog has, and the forms in which plugs meet cages."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, kw_only=True)
+class Part:
+    id: str
+    manufacturer: str
+    mpn: str
+    description: str
+    source: str
+    price: float | None
+    """None is unknown, never zero."""
+    pack: int = 1
+    """It is sold so many at a time."""
+    min_order: int = 1
+    quoted: bool = False
+    """Its price is the user's own, and not the built-in catalog's indicative one."""
+    withdrawn: bool = False
+    """It is no longer sold, and is in the plan only because an issued one had it."""
+
+
+@dataclass(frozen=True)
+class Form:
+    """The electrical side of a cage, or of what plugs into one."""
+
+    name: str
+    top: str | None
+    lanes: int
+    lane_gbps: int
+
+    @property
+    def gbps(self) -> int:
+        return self.lanes * self.lane_gbps
+
+    def __str__(self) -> str:
+        return f"{self.top + ' ' if self.top else ''}{self.name} ({self.lanes} x {self.lane_gbps}G)"
