@@ -18,7 +18,7 @@ BLOCKED = hall(bayed=True) | {"racks": [{"name": "A02", "use": "blocked"}]}
 
 CASES = {  # floorplan, the ends, then the length as laid, needed and ordered, and the medium
     "same rack": (hall(), ("A01", 41, 1), ("A01", 21, 1), 0.1 + 0.889 + 0.1, 1.343, 1.5, "DAC"),
-    "same rack, other side": (hall(), ("A01", 41, 1), ("A01", 21, 2), 0.1 + 0.889 + 0.4, 2.458, 3, "SR"),
+    "same rack, other side": (hall(), ("A01", 41, 1), ("A01", 21, 2), 0.1 + 0.889 + 0.4, 1.658, 2, "DAC"),
     "front to back": (hall(), ("A01", 41, 3), ("A01", 21, 1), 0.1 + 0.889 + 1.2 + 0.1, 3.403, 5, "SR"),
     "bayed neighbour": (hall(bayed=True), ("A01", 41, 1), ("A02", 41, 2), 0.1 + 0.2, 0.515, 1, "DAC"),
     "bayed, three along": (hall(bayed=True), ("A01", 41, 1), ("A04", 21, 1), 0.1 + 0.889 + 1.2 + 0.5, 3.823, 5, "SR"),

@@ -58,7 +58,7 @@ class Network:
             downs, ends = all_exits(paths)[:, :, 0], all_exits(paths)[:, :, 1].astype(np.intp)
             for up in paths.exits(racks[nth], Face.REAR):
                 found = np.minimum(found, up.length_mm + (paths.tree(up.node)[0][ends] + downs).min(axis=1))
-            return found / 1000
+            return np.asarray(found / 1000, dtype=float)
 
         return from_rack
 
