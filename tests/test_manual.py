@@ -56,6 +56,6 @@ def test_the_api_is_what_the_manual_lists(tmp_path):
     rows = re.findall(r"^\| (`.*?) \|", PAGES["api.md"], re.M)
     assert sorted(name for row in rows for name in re.findall(r"`(\w+)", row)) == sorted(trayline.__all__)
     assert all(getattr(trayline, name).__doc__ for name in trayline.__all__)
-    (tmp_path / "plan.json").write_text('{"format": 2}')
-    with pytest.raises(InputError, match="format 2"):
+    (tmp_path / "plan.json").write_text('{"format": 3}')
+    with pytest.raises(InputError, match="format 3"):
         trayline.load_plan(tmp_path / "plan.json")

@@ -31,7 +31,7 @@ def test_plan_json_reads_back_whole(package, tmp_path):
 
 def test_plan_json_has_the_core_keys(package):
     data = json.loads(package(apart(20))[1]["plan.json"])
-    assert data["format"] == 1
+    assert data["format"] == 2
     assert data["links"][0]["a"].items() >= {"device": "a", "port": "1", "cage": "1"}.items()
     assert data["links"][0].items() >= {"id": "L00001", "media": "AOC", "cables": ["C00001"], "reach_m": 30}.items()
     assert data["cables"][0].items() >= {"kind": "aoc", "routes": ["R1"], "route_m": 23.804, "length_m": 30}.items()

@@ -142,14 +142,15 @@ class Fiber(CablePart):
 
     def carry(self, position: int, leg: int, backwards: bool) -> int | None:
         """None where there is no fibre: a ferrule with fewer fibres than positions fills the outer ones."""
-        if self.taps:
-            joins = self.taps[leg - 1]
-        else:
-            size, half = len(self.map), self.fibers // self.legs // 2
-            joins = tuple(0 if half < near <= size - half else far for near, far in enumerate(self.map, 1))
+        joins = self.taps[leg - 1] if self.taps else self._fitted_map
         if backwards:
             return joins.index(position) + 1 if position in joins else None
         return (joins[position - 1] or None) if position <= len(joins) else None
+
+    @cached_property
+    def _fitted_map(self) -> tuple[int, ...]:
+        size, half = len(self.map), self.fibers // self.legs // 2
+        return tuple(0 if half < near <= size - half else far for near, far in enumerate(self.map, 1))
 
     @cached_property
     def type(self) -> str:

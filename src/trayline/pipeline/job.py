@@ -12,10 +12,9 @@ from trayline.model.design import Design, Role, Strategy
 from trayline.model.issued import IssuedPlan
 from trayline.model.netlist import Netlist
 from trayline.model.plan import Detours, Plan
-from trayline.model.prices import LinkPrices
 from trayline.revision.positions import racks_left
 from trayline.stages.place import Allowance, Floor, Placement, movable, place, worth_trying
-from trayline.stages.plant import Needs, link_prices, plant
+from trayline.stages.plant import Needs, ToCable, plant
 from trayline.stages.route import Network, route
 
 Starting = Callable[[str], None]
@@ -70,14 +69,14 @@ class Job:
         return Floor(racks, network.distances(racks), list(map(network.is_fed_from_below, racks)), network.barred)
 
     @cached_property
-    def _prices(self) -> Callable[[int], LinkPrices]:
-        """For each of `netlists`, worked out when it is first wanted."""
-        return cache(lambda nth: link_prices(self.design, self.netlists[nth], self.issued))
+    def _to_cable(self) -> Callable[[int], ToCable]:
+        """For each of `netlists`, made when it is first wanted."""
+        return cache(lambda nth: ToCable(self.design, self.netlists[nth], self.issued))
 
     def placements(self, strategies: Sequence[Strategy], constraints: Constraints) -> list[Placement | NoRoom]:
         self.starting("place")
         netlist = self.netlists[constraints.growth_dropped]
-        prices = self._prices(constraints.growth_dropped) if movable(netlist) else []
+        prices = self._to_cable(constraints.growth_dropped).prices if movable(netlist) else []
         return place(netlist, self._floor, self.design.catalog, prices, strategies, constraints.allowance)
 
     def attempt(self, placement: Placement | NoRoom, constraints: Constraints) -> Attempt:
@@ -90,7 +89,8 @@ class Job:
             netlist.nets, Sites(design.floorplan.racks, devices, design.catalog.models), self.network, design.hub
         )
         self.starting("plant")
-        plan, out_of_reach = plant(design, netlist, self.issued, devices, ways, constraints.detours, constraints.needs)
+        links = self._to_cable(constraints.growth_dropped)
+        plan, out_of_reach = plant(links, devices, ways, constraints.detours, constraints.needs)
         self.starting("check")
         plan = checked(plan)
         return Attempt(constraints, placement, plan, (*filter(None, [out_of_reach]), *_overfull(plan)))

@@ -14,6 +14,7 @@ from trayline.model.plan import FORMAT, Plan
 from trayline.read.yaml import read_text
 
 _MOST_PROBLEMS = 20
+_PLAN = TypeAdapter(tuple[Plan], config=ConfigDict(allow_inf_nan=False, defer_build=True))
 _RESTORE = "undo the edit, or plan the design again"
 
 
@@ -48,7 +49,7 @@ def read_plan(path: Path) -> Plan:
     for older in range(int(stored), FORMAT):
         data = _MIGRATIONS[older](data) | {"format": older + 1}
     try:
-        (plan,) = TypeAdapter(tuple[Plan], config=ConfigDict(allow_inf_nan=False)).validate_python([data])
+        (plan,) = _PLAN.validate_python([data])
     except ValidationError as error:
         faults = [(_key(detail["loc"][1:]), detail["msg"].lower()) for detail in error.errors()]
     else:

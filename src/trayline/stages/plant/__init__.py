@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cached_property
 from itertools import chain
 
 from trayline.measure.lengths import Sites
@@ -15,38 +16,53 @@ from trayline.stages.plant.assemble import assemble
 from trayline.stages.plant.cabling import Cabling
 from trayline.stages.plant.choose import Chooser
 from trayline.stages.plant.decisions import Decisions, Needs
-from trayline.stages.plant.groups import Group, Grouping
+from trayline.stages.plant.groups import Grouping
 from trayline.stages.plant.ids import use_again
 from trayline.stages.plant.lengths import CableLengths
 from trayline.stages.plant.prices import priced
 from trayline.stages.plant.stock import prefer_stock, shelf, take_from_stock
 from trayline.stages.plant.styles import choose_styles
 
-__all__ = ["Needs", "link_prices", "plant"]
+__all__ = ["Needs", "ToCable", "plant"]
 
 
-def link_prices(design: Design, netlist: Netlist, issued: IssuedPlan | None) -> LinkPrices:
-    """What the links that are still to be cabled would cost at each length."""
-    return priced(design, *_to_cable(design, netlist, issued))
+class ToCable:
+    """The links that do not stay, in groups that share cages, with what could serve them. No placement changes it."""
+
+    def __init__(self, design: Design, netlist: Netlist, issued: IssuedPlan | None) -> None:
+        """A module that stays in its cage may be one that is no longer sold."""
+        self.design, self.netlist, self.issued = design, netlist, issued
+        catalog, nets, fitted = design.catalog, netlist.nets, {}
+        if issued:
+            fitted = {cage: module.part for cage, module in issued.staying.module.items()}
+            in_place = {name: issued.staying.catalog.modules[name] for name in fitted.values()}
+            catalog = replace(catalog, modules=catalog.modules | in_place)
+            nets = tuple(net for net in nets if net.id not in issued.staying.link)
+        self.grouping = Grouping({device.name: catalog.models[device.model] for device in netlist.devices}, fitted)
+        self.groups, self.chooser = self.grouping.groups(nets), Chooser(catalog, design.rules)
+
+    @cached_property
+    def prices(self) -> LinkPrices:
+        """What they would cost at each length."""
+        return priced(self.design, self.groups, self.grouping, self.chooser)
 
 
 def plant(
-    design: Design,
-    netlist: Netlist,
-    issued: IssuedPlan | None,
+    links: ToCable,
     placed: Sequence[Placed],
     ways: Ways,
     detours: Detours,
     needs: Needs,
 ) -> tuple[Plan, OutOfReach | None]:
     """The cabled plan, not yet checked. `needs` holds what an earlier round's OutOfReach gave."""
+    design, netlist, issued = links.design, links.netlist, links.issued
     racks, rules, staying = design.floorplan.racks, design.rules, issued.staying if issued else None
     sites = Sites(racks, placed, (staying or design).catalog.models)
     lengths = CableLengths(sites, ways, detours, rules, design.hub, issued.measured if issued else {})
     panels = [device for device in staying.devices if device.role is Role.PANEL] if staying else []
     stock = shelf(design.stock, issued.whole.cables if issued else ())
 
-    decisions = Decisions(*_to_cable(design, netlist, issued), lengths)
+    decisions = Decisions(links.groups, links.grouping, links.chooser, lengths)
     reasons = choose_styles(decisions, racks, [*placed, *panels], lengths)
     prefer_stock(decisions, stock, rules)
     decisions.allow_for(needs)
@@ -56,15 +72,3 @@ def plant(
         use_again(cabling.drafts, [*placed, *cabling.housing.panels], issued.whole)
     take_from_stock(cabling, stock, rules)
     return assemble(design, netlist, placed, list(chain(*decisions.made)), reasons, cabling, issued), shortfall
-
-
-def _to_cable(design: Design, netlist: Netlist, issued: IssuedPlan | None) -> tuple[list[Group], Grouping, Chooser]:
-    """The groups of links that do not stay. A module that stays in its cage may be one that is no longer sold."""
-    catalog, nets, fitted = design.catalog, netlist.nets, {}
-    if issued:
-        fitted = {cage: module.part for cage, module in issued.staying.module.items()}
-        in_place = {name: issued.staying.catalog.modules[name] for name in fitted.values()}
-        catalog = replace(catalog, modules=catalog.modules | in_place)
-        nets = tuple(net for net in nets if net.id not in issued.staying.link)
-    grouping = Grouping({device.name: catalog.models[device.model] for device in netlist.devices}, fitted)
-    return grouping.groups(nets), grouping, Chooser(catalog, design.rules)
