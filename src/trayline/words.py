@@ -36,6 +36,12 @@ def span(first: int, many: int) -> str:
     return f"{first}-{first + many - 1}" if many > 1 else str(first)
 
 
+def spans(numbers: Iterable[int]) -> str:
+    """`1-4, 9, 11-12`"""
+    runs = itertools.groupby(enumerate(sorted(numbers)), key=lambda pair: pair[1] - pair[0])
+    return ", ".join(span(run[0][1], len(run)) for run in (list(each) for _, each in runs))
+
+
 def count(quantity: int, noun: str) -> str:
     plural = {"leaf": "leaves", "switch": "switches"}.get(noun, noun + "s")
     return f"{quantity:,} {noun if quantity == 1 else plural}"

@@ -22,6 +22,10 @@ class Row:
     worst_fill: float | None = None
     errors: int | None = None
     note: str = ""
+    elevations: int | None = None
+    bundle_types: int | None = None
+    order_lines: int | None = None
+    least_margin_m: float | None = None
 
 
 def variants(design: Design) -> Iterator[tuple[str, Design]]:
@@ -54,4 +58,6 @@ def row(placement: str, cabling: str, plan: Plan) -> Row:
     totals, fill = plan.totals, max((tray.fill for tray in plan.trays), default=0.0)
     note = ", ".join(dict.fromkeys(finding.rule for finding in plan.findings if finding.severity == "error"))
     share = round(copper / max(1, len(plan.links)), 4)
-    return Row(placement, cabling, totals.cost, totals.watts, totals.cable_m, share, fill, plan.errors, note)
+    found = plan.regularity
+    regular = len(found.rack_types), len(found.bundle_types), found.order_lines, plan.headroom.least_margin_m
+    return Row(placement, cabling, totals.cost, totals.watts, totals.cable_m, share, fill, plan.errors, note, *regular)

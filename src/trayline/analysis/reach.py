@@ -8,7 +8,7 @@ from functools import cache
 from trayline.measure.lengths import Site, allow, lay, site_at, unit_height
 from trayline.model.cables import Assembly
 from trayline.model.catalog import Catalog, Fit, Module
-from trayline.model.design import RequestedLink, Rules, Style
+from trayline.model.design import USUAL_RULES, RequestedLink, Rules, Style
 from trayline.model.floorplan import UNIT_M, Cargo, Face, Floorplan, Rack
 from trayline.model.geometry import exceeds
 from trayline.model.plan import Verdict
@@ -64,7 +64,10 @@ _Needed = dict[Cargo, float | None]
 
 
 def answers(runs: Sequence[Run], floorplan: Floorplan | None, catalog: Catalog) -> list[Answer]:
-    lengths, parts = _RowLengths(floorplan) if floorplan else None, _Parts(catalog)
+    lengths, parts = (
+        _RowLengths(floorplan) if floorplan else None,
+        _Parts(catalog, USUAL_RULES if floorplan else Rules()),
+    )
     return [_answer(run, parts, lengths) for run in runs]
 
 
@@ -75,7 +78,8 @@ def _answer(run: Run, parts: "_Parts", lengths: "_RowLengths | None") -> Answer:
         note = "no tray joins these racks" if lengths else "no length is given, and there is no floorplan"
         return Answer(*row, None, None, None, None, None, note)
     candidates = parts.candidates(run.gbps, run.protocol)
-    best, offer = next(iter(parts.serving(candidates, needed).items()), (None, None))
+    offers = parts.serving(candidates, needed, margin=True) or parts.serving(candidates, needed)
+    best, offer = next(iter(offers.items()), (None, None))
     own = [each for each in candidates if each.is_named(*run.media)] if run.media else candidates
     judged = own if run.media else [best] if best else []
     length = needed[judged[0].cargo if judged else Cargo.FIBER] or needed[Cargo.FIBER] or needed[Cargo.COPPER]
@@ -113,23 +117,25 @@ def _verdict(run: Run, parts: "_Parts", candidates: list[_Candidate], needed: _N
 class _Parts:
     """A catalog's parts for links of which only the speed is known."""
 
-    def __init__(self, catalog: Catalog) -> None:
-        self._catalog, self._chooser = catalog, Chooser(catalog, Rules())
+    def __init__(self, catalog: Catalog, rules: Rules) -> None:
+        self._catalog, self._chooser = catalog, Chooser(catalog, rules)
         self.candidates, self._judge = cache(self._candidates), cache(self._judged)
 
-    def serving(self, candidates: list[_Candidate], needed: _Needed) -> dict[_Candidate, Offer]:
+    def serving(self, candidates: list[_Candidate], needed: _Needed, margin: bool = False) -> dict[_Candidate, Offer]:
         """Those that serve, cheapest first. A twin-port part is priced for one of its two links."""
-        results = ((each, self._judge(each, needed[each.cargo])) for each in candidates)
+        results = ((each, self._judge(each, needed[each.cargo], margin)) for each in candidates)
         offers = [(each, result) for each, result in results if isinstance(result, Offer)]
         return dict(sorted(offers, key=lambda pair: pair[1].price / len(pair[0].shape.links)))
 
     def reach_m(self, candidate: _Candidate) -> float:
-        result = self._judge(candidate, _PAST_ALL_REACH_M)
+        result = self._judge(candidate, _PAST_ALL_REACH_M, False)
         return math.inf if isinstance(result, Offer) else result.limit or 0.0
 
-    def _judged(self, candidate: _Candidate, needed_m: float | None) -> Offer | Verdict:
+    def _judged(self, candidate: _Candidate, needed_m: float | None, margin: bool) -> Offer | Verdict:
         run = None if needed_m is None else (needed_m,)
-        return best_of([self._chooser.offer(candidate.shape, each, lambda *_: run) for each in candidate.options])
+        return best_of(
+            [self._chooser.offer(candidate.shape, each, lambda *_: run, margin) for each in candidate.options]
+        )
 
     def _candidates(self, gbps: int, protocol: Protocol | None) -> list[_Candidate]:
         found = []

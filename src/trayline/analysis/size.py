@@ -10,7 +10,7 @@ from trayline.measure.bill import describe
 from trayline.measure.lengths import needed_for
 from trayline.model.cables import Assembly, Fiber
 from trayline.model.catalog import MANAGEMENT, Catalog, Model, Port
-from trayline.model.design import Fabric, RequestedLink, Rules, Style, Switches
+from trayline.model.design import USUAL_RULES, Fabric, RequestedLink, Style, Switches
 from trayline.model.errors import InputError, Problem, Where
 from trayline.model.floorplan import Cargo
 from trayline.model.netlist import Net
@@ -161,7 +161,7 @@ def _parts(
     links: int, a: _Side, b: _Side, request: RequestedLink, laid_m: float, catalog: Catalog
 ) -> Iterator[tuple[Item, int]]:
     """One link is chosen for as a plan would choose, and stands for the rest."""
-    rules, grouping = Rules(), Grouping({"a": a.model, "b": b.model}, {})
+    rules, grouping = USUAL_RULES, Grouping({"a": a.model, "b": b.model}, {})
     (group,) = grouping.groups([Net("", "", terminal("a", a.port), terminal("b", b.port), request)])
     chooser, measurer = Chooser(catalog, rules), all_as_long(laid_m, rules)
     offer = (

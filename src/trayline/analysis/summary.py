@@ -46,6 +46,7 @@ def summary(plan: Plan) -> list[tuple[str, str]]:
         ("Cables", cables and f"{', '.join(cables)}; {laid}, of which {stored} to store"),
         ("Modules", plan.modules and f"{len(plan.modules):,}"),
         ("Panels", of(Role.PANEL)),
+        ("Regularity", _regularity(plan)),
         ("Headroom", _headroom(plan)),
         ("Cost", cost + (f"; spares and packs add {totals.spares_cost:,.0f}" if totals.spares_cost else "")),
         (
@@ -85,6 +86,13 @@ def _change(plan: Plan) -> str:
     cables = {*plan.cable, *plan.retired}
     tasks = Counter(task.action for task in plan.change.tasks if task.subject in cables)
     return f"{count(tasks['pull'], 'cable')} to pull, {tasks['move']:,} to move and {tasks['remove']:,} to remove"
+
+
+def _regularity(plan: Plan) -> str:
+    found, margin = plan.regularity, plan.headroom.least_margin_m
+    words = [count(len(found.rack_types), "rack elevation"), count(len(found.bundle_types), "bundle type")]
+    words.append(count(found.order_lines, "order line"))
+    return ", ".join(words) + ("" if margin is None else f"; the least margin is {plan.drawing.length(margin)}")
 
 
 def _headroom(plan: Plan) -> str:

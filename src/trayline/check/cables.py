@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from trayline.check.causes import REPLAN, Causes
 from trayline.measure.bays import Bays
 from trayline.measure.bill import SWITCH
-from trayline.measure.lengths import legs_of
+from trayline.measure.lengths import legs_of, rounded_up_by
 from trayline.model.cables import Assembly, CablePart
 from trayline.model.findings import Finding, Severity
 from trayline.model.geometry import exceeds
@@ -57,6 +57,10 @@ def lengths(plan: Plan) -> Iterator[Finding]:
         elif exceeds(spare, plan.rules.max_excess):
             message = f"{cable.id} is {metres(cable.length_m)} and needs {metres(needed)}: {metres(spare)} to store."
             fix = f"Plan where the coils go, or add a length of about {math.ceil(needed)} m to {part.id} in a catalog."
+            if rounded_up_by(plan, cable):
+                fix = (
+                    "It has the length of its bundle. Plan where the coils go, or raise `max_lengths` or `max_excess`."
+                )
             warnings.add("excess", part.id, [cable.id], message, fix, spare)
     yield from errors
     yield from warnings

@@ -9,7 +9,7 @@ from trayline.model.design import RequestedLink
 from trayline.model.findings import Finding, Severity
 from trayline.model.intent import AskedFabric, ListedLink, Terminal
 from trayline.model.plan import Link, Plan
-from trayline.words import count, number
+from trayline.words import count, metres, number
 
 
 def intent_recorded(plan: Plan) -> Iterator[Finding]:
@@ -36,6 +36,9 @@ def devices_as_asked(plan: Plan) -> Iterator[Finding]:
         elif device and (device.model, device.role) != (asked.model, asked.role):
             message = f"{name} is a {device.model} {device.role}, and the design asks for a {asked.model} {asked.role}."
             causes.add("design", "other", [name], message, REPLAN)
+        elif device and device.arm_m != asked.arm_m:
+            message = f"{name} has a cable arm of {metres(device.arm_m)}, and the design gives {metres(asked.arm_m)}."
+            causes.add("design", "arm", [name], message, REPLAN)
     for device in plan.devices:
         if device.name not in plan.asked.device and not plan.catalog.models[device.model].slots:
             causes.add("design", "extra", [device.name], f"The design does not ask for {device.name}.", REPLAN)

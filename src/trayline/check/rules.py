@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
-from trayline.check import cables, design, drawing, fabrics, links, ports, racks, trays, unserved
+from trayline.check import cables, design, drawing, fabrics, links, ports, racks, regularity, trays, unserved
 from trayline.model.findings import Finding
 from trayline.model.plan import Plan
 
@@ -33,6 +33,9 @@ RULES: tuple[Rule, ...] = (
     trays.proposed,
     racks.positions,
     racks.loads,
+    regularity.margin,
+    regularity.few_lengths,
+    regularity.heavy_low,
     fabrics.bandwidth,
     drawing.assumptions,
 )

@@ -106,6 +106,10 @@ def _compare(args: argparse.Namespace) -> int:
     else:
         forms = {
             "cost": ",.0f",
+            "elevations": "",
+            "bundle_types": "",
+            "order_lines": "",
+            "least_margin_m": ".2f",
             "watts": ",.0f",
             "cable_m": ",.0f",
             "copper_share": ".0%",
@@ -116,12 +120,13 @@ def _compare(args: argparse.Namespace) -> int:
             (
                 e.placement,
                 e.cabling,
-                *("-" if e.cost is None else format(getattr(e, k), f) for k, f in forms.items()),
+                *("-" if getattr(e, k) is None else format(getattr(e, k), f) for k, f in forms.items()),
                 e.note,
             )
             for e in rows
         ]
-        heads = "placement", "cabling", design.catalog.currency, "watts", "metres", "copper", "fill", "errors", ""
+        heads = ["placement", "cabling", design.catalog.currency, "elevations", "bundle types", "lines", "margin m"]
+        heads += ["watts", "metres", "copper", "fill", "errors", ""]
         print_table(heads, cells)
         print(
             "\nPrices are indicative, with labour. A plan with errors may be cheap because links are missing from it."

@@ -5,12 +5,13 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 
+from trayline.measure.headroom import longest_serving
 from trayline.measure.loads import rack_loads
 from trayline.measure.tray_fill import tray_peaks
 from trayline.model.cables import Assembly, Fiber
 from trayline.model.design import Role
 from trayline.model.figures import INDICATIVE, QUOTED, BomLine, Totals
-from trayline.model.geometry import mm
+from trayline.model.geometry import exceeds, mm
 from trayline.model.parts import Part
 from trayline.model.plan import Bundle, Cable, Plan
 from trayline.model.standards import Kind
@@ -24,7 +25,7 @@ _KIND_ORDER = {kind: index for index, kind in enumerate(Kind)}
 
 def tally(plan: Plan) -> Plan:
     """The plan with its bill, totals and tray fill worked out afresh."""
-    bom = _in_packs(list(_lines(plan)), plan)
+    bom = _in_packs(_with_pooled_spares(list(_lines(plan)), plan), plan)
     labour = [line for line in bom if line.category == LABOUR]
     plant = [line for line in bom if line.category != SWITCH]
     parts = [line for line in plant if line.category != LABOUR]
@@ -99,6 +100,34 @@ def is_pulled(plan: Plan, cable: Cable) -> bool:
     return bool(cable.routes) or len({plan.device[end.device].rack for end in cable.ends}) > 1
 
 
+def _with_pooled_spares(lines: list[BomLine], plan: Plan) -> list[BomLine]:
+    """A longer spare covers a shorter cable of its part, so long as it would leave that cable's links within reach.
+
+    Spares are counted from the longest length down, so every cable has its share among those that could replace it.
+    """
+    if not plan.spares.cables:
+        return lines
+    covered_by: dict[tuple[str, float | None], float] = defaultdict(lambda: math.inf)
+    for cable in plan.cables:
+        covered_by[cable.part, cable.length_m] = min(
+            covered_by[cable.part, cable.length_m], longest_serving(plan, cable)
+        )
+    part, longest, cables, spares = "", 0.0, 0, 0
+    with_spares = [index for index, line in enumerate(lines) if line.length_m and line.spares]
+    for index in sorted(with_spares, key=lambda index: (lines[index].part, -(lines[index].length_m or 0))):
+        line = lines[index]
+        if line.part != part or exceeds(longest, covered_by[line.part, line.length_m]):
+            part, longest, cables, spares = line.part, line.length_m or 0, 0, 0
+        cables += line.qty
+        lines[index] = replace(line, spares=_share_of(cables, plan.spares.cables) - spares)
+        spares += lines[index].spares
+    return lines
+
+
+def _share_of(qty: int, share: float) -> int:
+    return math.ceil(round(qty * share, 6))
+
+
 def _in_packs(lines: list[BomLine], plan: Plan) -> tuple[BomLine, ...]:
     """An item is ordered once for all fabrics, so its last line takes what packs and a minimum order add."""
     parts, wanted, last = plan.catalog.parts, Counter[object](), dict[object, int]()
@@ -114,7 +143,7 @@ def _in_packs(lines: list[BomLine], plan: Plan) -> tuple[BomLine, ...]:
 
 def _line(part: Part, category: str, fabric: str, qty: int, spare_share: float) -> BomLine:
     """What is no longer sold is in the hall already."""
-    spares, in_stock = (0, qty) if part.withdrawn else (math.ceil(round(qty * spare_share, 6)), 0)
+    spares, in_stock = (0, qty) if part.withdrawn else (_share_of(qty, spare_share), 0)
     words = part.manufacturer, part.mpn, part.description
     return BomLine(
         *words, fabric, qty, spares, part.price, str(category), part.id, None, part.pack, 0, in_stock, part.quoted

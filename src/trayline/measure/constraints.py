@@ -13,9 +13,10 @@ from trayline.measure.loads import NO_LOAD
 from trayline.model.design import Position, Role
 from trayline.model.floorplan import Rack, Use
 from trayline.model.plan import Placed, Plan
-from trayline.words import listing, number, span
+from trayline.words import listing, number, span, spans
 
 ANYWHERE = Position()
+_BACK = "Move it back, or change the design and plan again."
 
 
 class Limit(StrEnum):
@@ -50,6 +51,8 @@ class Spot(NamedTuple):
     """By unit, the other devices in the rack."""
     load: Load = Load()
     """On the rack, with the device in it."""
+    alike: int = 0
+    """How many other switches of its fabric and tier the rack holds."""
 
 
 class Refusal(NamedTuple):
@@ -93,12 +96,30 @@ def _in_free_units(spot: Spot) -> Refusal | None:
 
 
 def _in_position(spot: Spot) -> Refusal | None:
-    racks, unit = spot.position.racks, spot.position.u
-    if (not racks or spot.rack.name in racks) and unit in (None, spot.units.start):
+    racks, unit, within = spot.position.racks, spot.position.u, spot.position.units
+    in_units = unit in (None, spot.units.start) and (not within or all(each in within for each in spot.units))
+    if in_units and (not racks or spot.rack.name in racks):
         return None
     wanted = f" in {listing(racks, last='or')}" * bool(racks) + f" at U{unit}" * bool(unit)
-    reason = f"is in {spot.rack.name} at U{spot.units.start}, and the design puts it{wanted}"
-    return Refusal(Limit.POSITION, reason, "Move it back, or change the design and plan again.")
+    wanted += f" within U{spans(within)}" if within else ""
+    return Refusal(
+        Limit.POSITION, f"is in {spot.rack.name} at U{spot.units.start}, and the design puts it{wanted}", _BACK
+    )
+
+
+def _within_per_rack(spot: Spot) -> Refusal | None:
+    if spot.position.per_rack is None or spot.alike < spot.position.per_rack:
+        return None
+    return Refusal(
+        Limit.POSITION, f"makes {spot.alike + 1} of its tier, and `per_rack` is {spot.position.per_rack}", _BACK
+    )
+
+
+def _has_its_reserve(spot: Spot) -> Refusal | None:
+    for unit in range(spot.units.stop, spot.units.stop + spot.position.reserve):
+        if unit in spot.taken:
+            return Refusal(Limit.POSITION, f"has {spot.taken[unit]} in U{unit}, which its `reserve` keeps free", _BACK)
+    return None
 
 
 @dataclass(frozen=True)
@@ -127,7 +148,7 @@ def capacity(rack: Rack) -> Load:
     return Load(kilowatts * 1000, weight, rack.max_cables)
 
 
-_OF_A_DEVICE = (_in_open_units, _in_free_units, _in_position)
+_OF_A_DEVICE = (_in_open_units, _in_free_units, _in_position, _within_per_rack, _has_its_reserve)
 _OF_A_RACK = (
     _Capacity(Limit.POWER, "power_kw", "draws", "kW", lambda load: round(load.watts / 1000, 4)),
     _Capacity(Limit.WEIGHT, "weight_kg", "carries", "kg", lambda load: round(load.weight_kg, 3)),
@@ -149,9 +170,13 @@ def misplaced(plan: Plan) -> Iterator[tuple[Placed, Refusal]]:
     asked = plan.asked.device if plan.asked else {}
     for rack in plan.racks:
         taken: dict[int, str] = {}
+        tiers: list[tuple[str, Role]] = []
         for device in plan.devices_in[rack.name]:
             position = asked[device.name].position if device.name in asked else ANYWHERE
-            spot = Spot(rack, device.units, device.role, position, taken)
+            spot = Spot(
+                rack, device.units, device.role, position, taken, alike=tiers.count((device.fabric, device.role))
+            )
+            tiers.append((device.fabric, device.role))
             yield from ((device, refused) for constraint in _OF_A_DEVICE if (refused := constraint(spot)))
             taken |= dict.fromkeys(device.units, device.name)
 

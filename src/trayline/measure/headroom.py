@@ -3,10 +3,10 @@
 import heapq
 import math
 
-from trayline.model.cables import Assembly
+from trayline.model.design import Role
 from trayline.model.figures import Headroom, IfLonger, Margin
 from trayline.model.geometry import exceeds, mm
-from trayline.model.plan import Plan
+from trayline.model.plan import Cable, Plan
 from trayline.model.standards import Kind
 
 _LISTED = 10
@@ -28,22 +28,43 @@ def headroom(plan: Plan) -> Headroom:
         tuple(Margin(name, mm(left), limit) for left, name, limit in heapq.nsmallest(_LISTED, each))
         for each in (reach, loss)
     )
-    return Headroom(next(nearest), next(nearest), tuple(_if_longer(plan, by) for by in _LONGER_BY_M))
+    return Headroom(
+        next(nearest), next(nearest), tuple(if_longer(plan, by) for by in _LONGER_BY_M), _least_margin(plan)
+    )
 
 
-def _if_longer(plan: Plan, by_m: float) -> IfLonger:
-    """Slack and loops are kept whole. A cord from a device to its panel has no route that could grow."""
+def longest_serving(plan: Plan, cable: Cable) -> float:
+    """The longest length of a cable's part that could take its place, with all its links still in reach."""
+    links = (plan.link[name] for name in plan.links_on[cable.id])
+    room = min(((link.reach_m or 0) - (link.length_m or 0) for link in links), default=math.inf)
+    return max(cable.length_m, plan.catalog.cables[cable.part].longest_within(cable.length_m + room))
+
+
+def _least_margin(plan: Plan) -> float | None:
+    """Of the cables that are alike in part and length and in their first link's figures, the neediest is judged."""
+    neediest: dict[object, Cable] = {}
+    for link in (each for each in plan.links if each.length_m is not None):
+        for cable in (plan.cable[name] for name in link.cables):
+            known = neediest.setdefault(key := (cable.part, cable.length_m, link.length_m, link.reach_m), cable)
+            if _can_grow(plan, cable) and (cable.needed_m > known.needed_m or not _can_grow(plan, known)):
+                neediest[key] = cable
+    spare = [longest_serving(plan, each) - each.needed_m for each in neediest.values() if _can_grow(plan, each)]
+    return mm(min(spare) / (1 + plan.rules.slack)) if spare else None
+
+
+def _can_grow(plan: Plan, cable: Cable) -> bool:
+    """A cord to a panel has no route that could come out longer."""
+    return cable.kind is not Kind.PATCH or plan.device[cable.ends[-1].device].role is not Role.PANEL
+
+
+def if_longer(plan: Plan, by_m: float) -> IfLonger:
+    """Slack and loops are kept whole."""
     more: dict[str, float] = {}
     extra = by_m * (1 + plan.rules.slack)
     for cable in plan.cables:
-        if exceeds(cable.needed_m + extra, cable.length_m):
-            part = plan.catalog.cables[cable.part]
-            if (
-                isinstance(part, Assembly)
-                or part.kind is Kind.TRUNK
-                or plan.device[cable.ends[-1].device].role != "panel"
-            ):
-                more[cable.id] = (part.length_for(cable.needed_m + extra) or math.inf) - cable.length_m
+        if exceeds(cable.needed_m + extra, cable.length_m) and _can_grow(plan, cable):
+            length = plan.catalog.cables[cable.part].length_for(cable.needed_m + extra)
+            more[cable.id] = (length or math.inf) - cable.length_m
     short, beyond = [], []
     for link in plan.links:
         if growths := [more[name] for name in link.cables if name in more]:

@@ -33,6 +33,7 @@ TERMS = {
     "sideways": "sideways to the far port's manager",
     "front_to_back": "front to back",
     "b_across": "side manager across to the port",
+    "arms": "through the cable arm",
     "breakout": "splitter's common part, which lies past the fork",
     "slack": "slack",
     "loops": "service loops",
@@ -50,13 +51,14 @@ class Site(NamedTuple):
     side: int
     """The manager: 1 on the right as seen from the front, -1 on the left."""
     manager: Point
+    arm_m: float = 0.0
 
     @property
     def across(self) -> float:
         return abs(self.side * self.rack.width / 2 - self.right)
 
     def by_side(self, side: int) -> "Site":
-        return Site(self.rack, self.face, self.right, self.z, side, self.rack.managers[self.face, side])
+        return Site(self.rack, self.face, self.right, self.z, side, self.rack.managers[self.face, side], self.arm_m)
 
 
 class Measure(NamedTuple):
@@ -71,16 +73,16 @@ def unit_height(unit: _Number) -> _Number:
     return height
 
 
-def site_at(rack: Rack, face: Face, offset: float, z: float) -> Site:
+def site_at(rack: Rack, face: Face, offset: float, z: float, arm_m: float = 0.0) -> Site:
     """`offset` is to the right of someone who looks at that face."""
     seen_from_front = 1 if face is Face.FRONT else -1
     side = seen_from_front if offset >= 0 else -seen_from_front
-    return Site(rack, face, seen_from_front * offset, z, side, rack.managers[face, side])
+    return Site(rack, face, seen_from_front * offset, z, side, rack.managers[face, side], arm_m)
 
 
 def locate(rack: Rack, device: Placed, model: Model, cage: str) -> Site:
     spot = model.cage[cage]
-    return site_at(rack, device.face(spot.face), spot.offset, unit_height(device.u) + spot.height)
+    return site_at(rack, device.face(spot.face), spot.offset, unit_height(device.u) + spot.height, device.arm_m)
 
 
 class Sites:
@@ -157,7 +159,8 @@ def _lay_by_these_managers(a: Site, b: Site, route: Route | None) -> Terms:
             middle |= {"b_over": b_over, "b_rise": b_rise, "b_vertical": b_vertical}
         else:
             middle = {"a_vertical": a_vertical, "measured": route.measured_m, "b_vertical": b_vertical}
-    return {"a_across": mm(a.across), **middle, "b_across": mm(b.across)}
+    terms = {"a_across": mm(a.across), **middle, "b_across": mm(b.across)}
+    return terms | {"arms": mm(a.arm_m + b.arm_m)} if a.arm_m or b.arm_m else terms
 
 
 def allow(terms: Terms, cargo: Cargo, rules: Rules) -> Measure:
@@ -223,6 +226,13 @@ def measure_stored(plan: Plan, cable: Cable, sites: Sites) -> Measure:
         return plan.route_of(cable, a.rack.name, b.rack.name)
 
     return measure(plan.catalog.cables[cable.part], legs_of(cable.ends, sites), route, plan.rules, cable.measured_m)
+
+
+def rounded_up_by(plan: Plan, cable: Cable) -> float:
+    """The slack that a cable has because its length is one of few, over what its next stock length would leave."""
+    if plan.rules.max_lengths is None or cable.stocked:
+        return 0.0
+    return max(0.0, cable.length_m - (plan.catalog.cables[cable.part].length_for(cable.needed_m) or cable.length_m))
 
 
 def drop_length(rack: Rack, face: Face, point: Point3) -> float:

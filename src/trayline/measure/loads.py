@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 
 from trayline.measure.bays import Bays
+from trayline.measure.lengths import rounded_up_by
 from trayline.model.cables import Assembly, CablePart
 from trayline.model.catalog import Model, Plate
 from trayline.model.figures import RackLoad
@@ -42,6 +43,10 @@ def rack_loads(plan: Plan) -> dict[str, RackLoad]:
         racks = {rack for rack, _ in ends}
         for rack in racks.union(bay.name for far in racks for bay in bays.between(first, plan.rack[far])):
             cords[rack] += many * cords_of(part)
+    for cable in plan.cables:  # slack that no tray holds hangs in the managers at the cable's two ends
+        if not cable.routes and (slack := rounded_up_by(plan, cable)):
+            for rack in (rack_of[cable.ends[0].device], rack_of[cable.ends[-1].device]):
+                cords[rack] += cords_of(plan.catalog.cables[cable.part]) * slack / 2 / plan.rack[rack].height
     loads = dict.fromkeys(plan.rack, NO_LOAD)
     for name in watts.keys() | cords.keys():
         figures = watts[name] + plugs[name], plugs[name], weight[name], cords[name]

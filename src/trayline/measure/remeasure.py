@@ -8,6 +8,7 @@ from trayline.measure.headroom import headroom
 from trayline.measure.lengths import Sites, measure_stored
 from trayline.measure.optics.budget import Budget, judge
 from trayline.measure.optics.channels import Broken, Channel, Patching
+from trayline.measure.regularity import regularity
 from trayline.model.cables import Assembly
 from trayline.model.plan import Link, Plan
 from trayline.model.standards import Media
@@ -17,10 +18,10 @@ _Figures = tuple[Media | None, float | None, float | None, float | None, float |
 
 
 def remeasured(plan: Plan) -> Plan:
-    """The plan with its lengths, bundles, links' figures, loads, bill and headroom made true."""
+    """The plan with its lengths, bundles, links' figures, loads, bill, headroom and types made true."""
     plan = _with_true_cables(_with_true_heights(plan))
     plan = tally(_with_true_links(plan))
-    return replace(plan, headroom=headroom(plan))
+    return replace(plan, headroom=headroom(plan), regularity=regularity(plan))
 
 
 def _with_true_heights(plan: Plan) -> Plan:

@@ -1,17 +1,20 @@
 """How full and how heavy each tray is at its worst point."""
 
 import math
-from collections import Counter, defaultdict
+from collections import defaultdict
 from dataclasses import dataclass
 from itertools import pairwise
 
+from trayline.measure.lengths import rounded_up_by
 from trayline.measure.segments import along, nearest_point, nearest_share
 from trayline.model.floorplan import Tray
 from trayline.model.geometry import Point3, Segment
-from trayline.model.plan import Plan
+from trayline.model.plan import Cable, Plan
 
 ON_TRAY_M = 0.002
 """A route's points lie this close to a centre-line. In format 1 they are rounded to the millimetre."""
+_LEAST_SPREAD_M = 2.0
+"""Slack is never packed into less tray than this."""
 
 
 @dataclass(frozen=True)
@@ -33,11 +36,19 @@ _Load = list[float]
 """Cross-section, kilograms a metre, and cables."""
 
 
+def load_on_trays(plan: Plan, cable: Cable) -> tuple[float, float]:
+    """A cable's cross-section and kilograms a metre. The slack from rounding its length up is laid along its route."""
+    part, times = plan.catalog.cables[cable.part], 1.0
+    if slack := rounded_up_by(plan, cable):
+        times += slack / max(_LEAST_SPREAD_M, *(plan.route[name].length_m for name in cable.routes))
+    return part.section * times, part.weight_g_m / 1000 * times
+
+
 def tray_peaks(plan: Plan) -> dict[str, Peak]:
     on_route: dict[str, _Load] = defaultdict(lambda: [0.0, 0.0, 0])
-    for (route_id, name), many in Counter((way, cable.part) for cable in plan.cables for way in cable.routes).items():
-        part = plan.catalog.cables[name]
-        _add(on_route[route_id], [part.section, part.weight_g_m / 1000, 1], many)
+    for cable in plan.cables:
+        for route_id in cable.routes:
+            _add(on_route[route_id], [*load_on_trays(plan, cable), 1])
     on_step: dict[str, dict[Segment, _Load]] = {tray.name: defaultdict(lambda: [0.0, 0.0, 0]) for tray in plan.trays}
     for route in plan.routes:
         for tray, step in zip(route.trays, pairwise(route.points), strict=True):

@@ -10,6 +10,7 @@ from trayline.model.standards import Connector, Grade, Kind, Media, Polish, Prot
 from trayline.words import number
 
 _BARELY_M = 0.5
+_ENDLESS_M = 1e6
 
 
 @dataclass(frozen=True)
@@ -61,6 +62,18 @@ class CablePart(Part):
 
     def length_to_order(self, needed_m: float) -> float | None:
         return self.length_for(needed_m)
+
+    def longest_within(self, most_m: float) -> float:
+        """The longest length that can be bought and is no longer than this; 0 if there is none."""
+        sold = [stock.length_m for stock in self.stock if not exceeds(stock.length_m, most_m)]
+        if self.made_to_order and len(sold) == len(self.stock):
+            sold.append(math.floor(min(most_m, _ENDLESS_M) + HALF_MM))
+        return max(sold, default=0.0)
+
+    @property
+    def make(self) -> str:
+        """Its id; or for a trunk, the id that it shares with the other sizes."""
+        return self.id.rpartition("-")[0] if self.kind is Kind.TRUNK else self.id
 
     def listed(self, length_m: float) -> Stock | None:
         return next((stock for stock in self.stock if stock.length_m == length_m), None)

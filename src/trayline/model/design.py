@@ -1,6 +1,6 @@
 """What the engineer asks for."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from fractions import Fraction
 from pathlib import Path
@@ -37,11 +37,24 @@ class Rules:
     loss_margin_db: float = 0.0
     max_excess: float = 5.0
     pull_price: float = 0.0
-    """Labour for each cable that leaves its rack. This default and the next are those of a plan that states none."""
+    """Labour for each cable that leaves its rack. This default and the next three are for a plan that has none."""
     max_cord: float | None = None
+    reach_margin: float = 0.0
+    """The metres by which every link could grow on site, and still be served by its medium."""
+    max_lengths: int | None = None
+    """How many lengths of one part are ordered."""
+
+    @property
+    def margin_needed(self) -> float:
+        """What `reach_margin` adds to the length that a cable needs."""
+        return self.reach_margin * (1 + self.slack)
 
     def loop(self, cargo: Cargo) -> float:
         return self.service_loop if cargo is Cargo.FIBER else self.copper_loop
+
+
+USUAL_RULES = Rules(max_cord=50.0, reach_margin=0.3, max_lengths=6)
+"""Those of a design that states none, but for the price of a pull."""
 
 
 @dataclass(frozen=True)
@@ -107,6 +120,13 @@ class Position:
     racks: tuple[str, ...] = ()
     """None means any."""
     u: int | None = None
+    """Its lowest unit."""
+    units: tuple[int, ...] = ()
+    """Those that it must keep within. None means any."""
+    per_rack: int | None = None
+    """The most switches of its fabric and tier that its rack may hold."""
+    reserve: int = 0
+    """Units that stay free above it."""
 
 
 @dataclass(frozen=True)
@@ -126,6 +146,22 @@ class Device:
     """Switches of one role and pod that should stand together have the same number."""
     future: bool = False
     """It is planned for, and not yet ordered or cabled."""
+    arm_m: float = 0.0
+    """What its cable arm takes of each cable."""
+    tier_position: Position = Position()
+    """The rules of its tier of switches."""
+    placement: Strategy | None = None
+    """Its fabric's, where that overrides the design's."""
+
+    @property
+    def position(self) -> Position:
+        """Its own `rack` and `u` override the rules of its tier."""
+        tier = self.tier_position
+        if not (self.rack or self.u):
+            return tier
+        return replace(
+            tier, racks=(self.rack,) if self.rack else tier.racks, u=self.u, units=() if self.u else tier.units
+        )
 
 
 @dataclass(frozen=True)
@@ -144,6 +180,7 @@ class Switches:
     names: str
     where: Where
     count: int | None = None
+    position: Position = Position()
     taken: frozenset[str] = frozenset()
     """Cages that the fabric leaves alone on all of these switches, since `links` uses them on some."""
 
@@ -183,6 +220,7 @@ class Fabric:
     downlinks: RequestedLink
     uplinks: RequestedLink
     where: Where
+    placement: Strategy | None = None
     issued_rails: int | None = None
     """With `issued_uplinks`, a leaf's: how an issued plan has it. They stand in for the sizing's own choice."""
     issued_uplinks: int = 0

@@ -1,6 +1,7 @@
 """The figures that are worked out from a plan's contents: bill, totals, loads, headroom and change order."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal
 
 from trayline.model.design import Issue
@@ -77,6 +78,29 @@ class Headroom:
     """The links that are nearest to their reach, in metres."""
     loss: tuple[Margin, ...] = ()
     longer: tuple[IfLonger, ...] = ()
+    least_margin_m: float | None = None
+    """By how much every link could grow on site and still be served by its medium."""
+
+
+@dataclass(frozen=True)
+class Regularity:
+    """How many different things there are to build and to order."""
+
+    rack_types: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    """By name, the racks that have the same models of server and switch in the same units."""
+    bundle_types: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    """By name, the bundles between two racks that have the same parts, lengths and counts."""
+    order_lines: int = 0
+    """Different parts and lengths to buy."""
+
+    @cached_property
+    def type_of(self) -> dict[str, str]:
+        """By rack."""
+        return {rack: name for name, racks in self.rack_types.items() for rack in racks}
+
+    @cached_property
+    def type_of_bundle(self) -> dict[str, str]:
+        return {bundle: name for name, bundles in self.bundle_types.items() for bundle in bundles}
 
 
 @dataclass(frozen=True)

@@ -28,6 +28,7 @@ class AskedDevices:
     model: str
     role: Role
     position: Position
+    arm_m: float = 0.0
 
 
 @dataclass(frozen=True)

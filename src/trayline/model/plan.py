@@ -9,7 +9,7 @@ from typing import Literal
 
 from trayline.model.catalog import Catalog
 from trayline.model.design import Issue, Role, Rules, Spares, Waiver
-from trayline.model.figures import BomLine, Change, Headroom, RackLoad, Totals
+from trayline.model.figures import BomLine, Change, Headroom, RackLoad, Regularity, Totals
 from trayline.model.findings import Finding, Severity
 from trayline.model.floorplan import Area, Assumption, Cargo, Face, Origin, Rack, Stroke, Tray
 from trayline.model.geometry import Point3
@@ -36,6 +36,8 @@ class Placed:
     fabric: str = ""
     turned: bool = False
     """Mounted back to front, so that each cage is on the face opposite to its model's."""
+    arm_m: float = 0.0
+    """What its cable arm takes of each cable."""
 
     @property
     def units(self) -> range:
@@ -263,6 +265,7 @@ class Plan:
     """The strategy that gave the devices their places."""
     waivers: tuple[Waiver, ...] = ()
     change: Change | None = None
+    regularity: Regularity = field(default_factory=Regularity)
     headroom: Headroom = field(default_factory=Headroom)
     loads: dict[str, RackLoad] = field(default_factory=dict)
     bom: tuple[BomLine, ...] = ()

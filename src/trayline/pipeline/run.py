@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from trayline.check import checked
 from trayline.measure.growth import as_ordered_now
+from trayline.measure.headroom import if_longer
 from trayline.measure.shortfalls import NoRoom
 from trayline.model.design import Design, Strategy
 from trayline.model.errors import stop_on
@@ -61,9 +62,7 @@ def _planned(design: Design, starting: Starting, old: Plan | None) -> Plan:
 
 def _candidates(job: Job) -> list[_Candidate]:
     """A plan for each strategy that fits and has a chance. If none fits, the first one's refusal is raised."""
-    strategies = [job.design.placement]
-    if job.design.placement is Strategy.AUTO:
-        strategies = [*FIXED, Strategy.AUTO] if movable(job.netlist) else [FIXED[0]]
+    strategies = _strategies(job)
     placements = dict(zip(strategies, job.placements(strategies, Constraints()), strict=True))
     found, refusals = list[_Candidate](), []
     for strategy in sorted(strategies, key=lambda each: _estimate(placements[each])):
@@ -81,6 +80,15 @@ def _candidates(job: Job) -> list[_Candidate]:
     return found
 
 
+def _strategies(job: Job) -> list[Strategy]:
+    """Those to try. They apply to each switch whose fabric has no fixed strategy of its own."""
+    devices = job.netlist.devices
+    asked = [devices[at].placement or job.design.placement for at in movable(job.netlist)]
+    if Strategy.AUTO in asked:
+        return [*FIXED, Strategy.AUTO]
+    return asked[:1] or [FIXED[0] if job.design.placement is Strategy.AUTO else job.design.placement]
+
+
 def _estimate(placement: Placement | NoRoom) -> float:
     return placement.estimate if isinstance(placement, Placement) else math.inf
 
@@ -94,16 +102,19 @@ def _makes_needless(known: _Candidate, other: Placement) -> bool:
 
 
 def _merit(candidate: _Candidate) -> tuple[float, ...]:
-    """Least is best: room for growth comes first, then errors, then cost."""
+    """Least is best: room for growth comes first, then errors, then margin, then cost."""
     placement, made = candidate
     faults = sum(len(each.subjects) for each in made.findings if each.severity is Severity.ERROR)
     cost = made.totals.cost * (1 + _WORTH_SEARCHING * (placement.strategy is Strategy.AUTO))
-    return len(made.growth.homeless), faults, made.totals.unpriced, cost, placement.estimate
+    tight = len(if_longer(made, made.rules.reach_margin).beyond)
+    return len(made.growth.homeless), faults, tight, made.totals.unpriced, cost, placement.estimate
 
 
 def _strategy_words(job: Job, placement: Placement) -> str:
     if not movable(job.netlist):
         return job.issued.whole.placement if job.issued else ""
-    if job.design.placement is not Strategy.AUTO:
-        return str(placement.strategy)
-    return "auto, by search" if placement.strategy is Strategy.AUTO else f"auto, which chose {placement.strategy}"
+    own = [
+        f"{each.name}: {each.placement}" for each in job.design.fabrics if each.placement not in (None, Strategy.AUTO)
+    ]
+    words = "auto, by search" if placement.strategy is Strategy.AUTO else f"auto, which chose {placement.strategy}"
+    return "; ".join([words if _strategies(job)[1:] else str(job.design.placement), *own])

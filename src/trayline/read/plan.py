@@ -116,6 +116,8 @@ def _malformed(plan: Plan) -> Iterator[tuple[str, str]]:
             yield key, "two of these have one name"
     if not 0 < plan.rules.tray_fill <= 1:
         yield "rules.tray_fill", "it must be above 0 and at most 1"
+    if plan.rules.reach_margin < 0 or plan.rules.slack < 0:
+        yield "rules", "`slack` and `reach_margin` are 0 or more"
     for tray in plan.trays:
         if len(tray.path) < 2 or min(tray.width, tray.depth) <= 0 or any(start == end for start, end in tray.segments):
             yield f"trays.{tray.name}", "a tray needs a width, a depth and two or more different points"

@@ -38,9 +38,14 @@ def still_valid(old: Plan, design: Design, netlist: Netlist) -> IssuedPlan:
 def _carried_over(old: Plan, design: Design, netlist: Netlist, lengths: dict[str, float]) -> Plan:
     """The old links that the design still wants between devices that stay, with their parts."""
     hall, nets = design.floorplan, {net.id: net for net in netlist.nets}
-    trays, fixed = {tray.name for tray in hall.trays}, {(e.name, e.rack, e.u, e.model) for e in netlist.devices}
+    trays, fixed = {tray.name for tray in hall.trays}, {(e.name, e.rack, e.u, e.model): e for e in netlist.devices}
     panels = {each.name for each in may_stay((e for e in old.devices if e.role is Role.PANEL), design, netlist)}
-    devices = {e.name: e for e in old.devices if e.name in panels or (e.name, e.rack, e.u, e.model) in fixed}
+    devices = {}
+    for device in old.devices:
+        if now := fixed.get((device.name, device.rack, device.u, device.model)):
+            devices[device.name] = replace(device, arm_m=now.arm_m)
+        elif device.name in panels:
+            devices[device.name] = device
     by_racks = {each.racks: each.length_m for each in design.measured if each.racks}
     routes = {
         e.id: replace(e, measured_m=by_racks.get(frozenset(e.racks), e.measured_m))

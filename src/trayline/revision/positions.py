@@ -20,13 +20,18 @@ def may_stay(placed: Iterable[Placed], design: Design, netlist: Netlist) -> list
     for device in netlist.devices:
         if device.rack and device.u:
             given[device.rack] |= dict.fromkeys(range(device.u, device.u + models[device.model].height_u), device.name)
-    found = []
-    for each in (each for each in placed if each.rack in racks):
-        asked = netlist.asked.device.get(each.name)
+    found: list[Placed] = []
+    tiers = Counter[tuple[str, str, Role]]()
+    for each in sorted((each for each in placed if each.rack in racks), key=lambda each: -each.u):
+        asked, tier = netlist.asked.device.get(each.name), (each.rack, each.fabric, each.role)
         others = {unit: name for unit, name in given[each.rack].items() if name != each.name}
-        spot = Spot(racks[each.rack], each.units, each.role, asked.position if asked else ANYWHERE, others)
+        spot = Spot(
+            racks[each.rack], each.units, each.role, asked.position if asked else ANYWHERE, others, alike=tiers[tier]
+        )
         if refusal(spot) is None:
             found.append(each)
+            tiers[tier] += 1
+            given[each.rack] |= dict.fromkeys(each.units, each.name)
     return found
 
 

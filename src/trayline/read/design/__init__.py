@@ -16,7 +16,9 @@ from trayline.model.design import (
     Issue,
     LinkEntry,
     Member,
+    Position,
     RequestedLink,
+    Role,
     Rules,
     Spares,
     Switches,
@@ -155,13 +157,19 @@ class _Resolver:
             fix = f"add `pull_price` in {currency} under `rules`, or `rates: {{USD: ...}}` to the catalog"
             self._problems.append(Problem(self._where("rules"), f"the price of a pull is not known in {currency}", fix))
         default = round(keys.PULL_PRICE_USD * (self._catalog.dollar or 0), 2)
-        return Rules(**dict(given) | {"pull_price": default if price is None else price})
+        return replace(Rules(**dict(given)), pull_price=default if price is None else price)
 
     def _fabric(self, name: str, given: keys.FabricKeys, counts: dict[str, int]) -> Fabric:
         def switches(role: str, typed: keys.SwitchKeys) -> Switches:
             where, many = self._where("fabrics", name, role), typed.count if isinstance(typed, keys.SpineKeys) else None
             names = typed.names or f"{literal(name)}-{role}{{n:02}}"
-            return Switches(self._names.model(typed.model, where), names, where, many)
+            spans = (
+                self._names.rack_range(each, self._where("fabrics", name, role, "racks"), Role(role))
+                for each in typed.racks
+            )
+            racks = tuple(dict.fromkeys(rack for span in spans for rack in span))
+            position = Position(racks, None, tuple(sorted(typed.u)), typed.per_rack, typed.reserve)
+            return Switches(self._names.model(typed.model, where), names, where, many, position)
 
         def request(tier: keys.TierKeys | None) -> RequestedLink:
             tier = tier or keys.TierKeys()
@@ -173,7 +181,9 @@ class _Resolver:
 
         self._grade(given, self._where("fabrics", name, "fiber"))
         spine = switches("spine", given.spine) if given.spine else None
-        like_the_spine = spine and replace(spine, names=f"{literal(name)}-core{{n:02}}", count=None)
+        like_the_spine = spine and replace(
+            spine, names=f"{literal(name)}-core{{n:02}}", count=None, position=Position()
+        )
         return Fabric(
             name=name,
             members=self._members(name, given, counts),
@@ -191,6 +201,7 @@ class _Resolver:
             downlinks=request(given.downlinks),
             uplinks=request(given.uplinks),
             where=self._where("fabrics", name),
+            placement=given.placement,
         )
 
     def _members(self, name: str, given: keys.FabricKeys, counts: dict[str, int]) -> tuple[Member, ...]:

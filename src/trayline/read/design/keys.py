@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from pydantic import BeforeValidator, Discriminator, Field, Tag
 
-from trayline.model.design import Method, Role, Rules, Strategy, Style
+from trayline.model.design import USUAL_RULES, Method, Role, Rules, Strategy, Style
 from trayline.model.standards import Grade, Media
 from trayline.read import values as v
 from trayline.read.design.output import DrawingKeys, LabelKeys
@@ -14,7 +14,6 @@ from trayline.read.links.columns import COLUMNS
 from trayline.read.schema import UNTAGGED, Schema
 
 PULL_PRICE_USD = 30.0
-MAX_CORD_M = 50.0
 
 
 def _method(value: Any) -> Method:
@@ -39,11 +38,16 @@ class ServerKeys(Schema):
     racks: v.Many[v.Name] = []
     u: v.Numbers = ()
     names: Annotated[str, BeforeValidator(v.pattern("n", n=1, rack="A01"))] | None = None
+    arm: Annotated[v.Allowance, Field(le=5)] = 0.0
 
 
 class SwitchKeys(Schema):
     model: v.Name
     names: Annotated[str, BeforeValidator(v.pattern("n", n=1))] | None = None
+    racks: v.Many[v.Name] = []
+    per_rack: v.Count | None = None
+    u: v.Numbers = ()
+    reserve: Annotated[int, Field(ge=0, le=50)] = 0
 
 
 _MODEL_ALONE = BeforeValidator(lambda value: {"model": value} if isinstance(value, str) else value)
@@ -84,6 +88,7 @@ class FabricKeys(Schema):
     leaf: _Switch
     spine: Annotated[SpineKeys, _MODEL_ALONE] | None = None
     core: _Switch | None = None
+    placement: Annotated[Strategy, v.word_of(Strategy)] | None = None
     tiers: Annotated[int, Field(ge=1, le=3)] | None = None
     rails: v.Count | None = None
     oversubscription: v.Ratio = Fraction(1)
@@ -180,7 +185,9 @@ class RuleKeys(Schema):
     loss_margin_db: v.Amount = Rules.loss_margin_db
     max_excess: v.Allowance = Rules.max_excess
     pull_price: v.Amount | None = None
-    max_cord: v.Size = MAX_CORD_M
+    max_cord: v.Size = USUAL_RULES.max_cord or 0
+    reach_margin: v.Allowance = USUAL_RULES.reach_margin
+    max_lengths: v.Count = USUAL_RULES.max_lengths or 1
 
 
 class WaiverKeys(Schema):

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable
 
+from trayline.measure.constraints import takes
 from trayline.model.catalog import Catalog
+from trayline.model.design import Role
 from trayline.model.errors import Problem, Where
 from trayline.model.floorplan import Floorplan, Use
 from trayline.words import resolve, suggest
@@ -33,19 +35,18 @@ class Names:
             self.problems.append(Problem(where, f"rack {name} is blocked", "choose another, or change its `use`"))
         return name
 
-    def rack_range(self, typed: str, where: Where) -> list[str]:
-        """`B01-B04` is those two racks and the ones between them that take servers, in floorplan order."""
-        order = list(self.racks)
+    def rack_range(self, typed: str, where: Where, role: Role = Role.SERVER) -> list[str]:
+        """`B01-B04` is those two racks and the ones between them that take this role, in floorplan order."""
+        order, noun = list(self.racks), "servers" if role is Role.SERVER else "switches"
         for cut in (index for index, character in enumerate(typed) if character == "-"):
             first, last = resolve(typed[:cut].strip(), order), resolve(typed[cut + 1 :].strip(), order)
             if resolve(typed, order) not in self.racks and first in self.racks and last in self.racks:
                 start, end = order.index(first), order.index(last)
                 between = order[start : end + 1] if start <= end else order[end : start + 1][::-1]
-                racks = [name for name in between if self.racks[name].use in (Use.ANY, Use.COMPUTE)]
-                if not racks:
-                    self.problems.append(Problem(where, f"no rack of {typed} takes servers", "choose other racks"))
+                if not (racks := [name for name in between if takes(self.racks[name], role)]):
+                    self.problems.append(Problem(where, f"no rack of {typed} takes {noun}", "choose other racks"))
                 return racks
         name = self.rack(typed, where)
-        if name in self.racks and self.racks[name].use is Use.NETWORK:
+        if name in self.racks and self.racks[name].use is Use.NETWORK and role is Role.SERVER:
             self.problems.append(Problem(where, f"rack {name} takes no servers", "choose another, or change its `use`"))
         return [name]

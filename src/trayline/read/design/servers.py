@@ -72,7 +72,9 @@ def _group(
         rack = racks[nth] if per_rack and nth < len(racks) else None
         called = pattern.format(n=(place if by_rack else index) + 1, rack=rack or f"rack{nth + 1}")
         unit = slots[place] if slots else None
-        servers.append(Device(called, model, Role.SERVER, where, rack, unit, future=index >= given.count))
+        servers.append(
+            Device(called, model, Role.SERVER, where, rack, unit, future=index >= given.count, arm_m=given.arm)
+        )
     return ServerGroup(name, tuple(servers), per_rack, tuple(racks), where)
 
 

@@ -41,6 +41,8 @@ def wire(design: Design, issued: Plan | None = None) -> Netlist:
         Net(f"L{number:05}", fabric, a, b, request, a.device in future or b.device in future, source)
         for number, ((fabric, a, b, request), source) in enumerate(wires, 1)
     )
+    if any(fabric.placement for fabric in design.fabrics):
+        devices = {name: replace(e, placement=e.placement or design.placement) for name, e in devices.items()}
     filled = tuple(
         replace(group, servers=tuple(devices.pop(server.name) for server in group.servers)) for group in design.groups
     )

@@ -80,7 +80,8 @@ def build(fabric: Fabric, groups: dict[str, tuple[Device, ...]], guests: Sequenc
 
 
 def _switch(fabric: Fabric, kind: Switches, role: Role, index: int) -> Device:
-    return Device(kind.names.format(n=index + 1), kind.model, role, kind.where, fabric=fabric.name)
+    switch = Device(kind.names.format(n=index + 1), kind.model, role, kind.where, fabric=fabric.name)
+    return replace(switch, tier_position=kind.position, placement=fabric.placement)
 
 
 def _leaf(fabric: Fabric, index: int, sized: Leaves, future: bool) -> Device:

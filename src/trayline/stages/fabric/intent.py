@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from trayline.model.catalog import Port
 from trayline.model.design import Device, Fabric, Position, Role, ServerGroup
@@ -14,10 +15,12 @@ from trayline.stages.fabric.tiers import Mesh
 def asked_devices(devices: Iterable[Device], groups: Iterable[ServerGroup]) -> tuple[AskedDevices, ...]:
     """A device's own `rack` overrides the `racks` of its group."""
     group_racks = {server.name: group.racks for group in groups for server in group.servers}
-    alike: dict[tuple[str, Role, Position], list[str]] = defaultdict(list)
+    alike: dict[tuple[str, Role, Position, float], list[str]] = defaultdict(list)
     for device in devices:
-        racks = (device.rack,) if device.rack else group_racks.get(device.name, ())
-        alike[device.model, device.role, Position(racks, device.u)].append(device.name)
+        position = device.position
+        if not position.racks and group_racks.get(device.name):
+            position = replace(position, racks=group_racks[device.name])
+        alike[device.model, device.role, position, device.arm_m].append(device.name)
     return tuple(AskedDevices(tuple(names), *common) for common, names in alike.items())
 
 

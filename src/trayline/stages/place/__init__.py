@@ -7,7 +7,7 @@ from functools import cache
 
 from trayline.measure.shortfalls import NoRoom
 from trayline.model.catalog import Catalog
-from trayline.model.design import Role, Strategy
+from trayline.model.design import Device, Role, Strategy
 from trayline.model.errors import InputError
 from trayline.model.netlist import Netlist
 from trayline.model.plan import Placed
@@ -16,6 +16,7 @@ from trayline.stages.place.estimate import Estimate, Layout
 from trayline.stages.place.fixed import FixedStrategies
 from trayline.stages.place.floor import Floor, worth_trying
 from trayline.stages.place.needs import Allowance, needs
+from trayline.stages.place.patterns import batches, stamp
 from trayline.stages.place.schemes import VARIANTS, Elevation, Scheme
 from trayline.stages.place.search import search
 from trayline.stages.place.slots import RackSlots, SlotLimits
@@ -60,7 +61,16 @@ def place(
         for device, rack, unit in zip(netlist.devices, best.layout.rack, best.layout.unit.tolist(), strict=True):
             height = catalog.models[device.model].height_u
             devices.append(
-                Placed(device.name, device.model, device.role, floor.racks[rack].name, unit, height, device.fabric)
+                Placed(
+                    device.name,
+                    device.model,
+                    device.role,
+                    floor.racks[rack].name,
+                    unit,
+                    height,
+                    device.fabric,
+                    arm_m=device.arm_m,
+                )
             )
         found.append(Placement(strategy, tuple(devices), best.cost, best.allowance))
     return found
@@ -91,35 +101,46 @@ class _Layouts:
         self.fixed = cache(self._fixed)
 
     def searched(self) -> _Estimated:
-        """It starts from servers with no gaps and from the best fixed strategy, each in every elevation."""
-        found: dict[Strategy, _Estimated] = {}
-        for strategy in Strategy:
+        """It starts from servers with no gaps and from the best fixed strategy, each with and without a split."""
+        fixed = []
+        for strategy in (each for each in Strategy if each is not Strategy.AUTO):
             with suppress(InputError):
-                found[strategy] = self.fixed(strategy)
-        dense = [found.pop(Strategy.AUTO)] if Strategy.AUTO in found else []
-        starts = dense + sorted(found.values(), key=lambda each: (each.overfull, each.cost))[:1]
-        seeds = [each.layout for each in starts or [self.fixed(Strategy.MIDDLE_OF_ROW)]]
+                fixed.append(self.fixed(strategy))
+        starts = [*self._variants(Strategy.AUTO)[0], *sorted(fixed, key=lambda each: (each.overfull, each.cost))[:1]]
+        layouts = [each.layout for each in starts or [self.fixed(Strategy.MIDDLE_OF_ROW)]]
         for start in starts:
-            for elevation in (Elevation.SPLIT, Elevation.RAISED):
-                with suppress(InputError):
-                    seeds.append(self._strategies.layout(replace(start.scheme, elevation=elevation), start.allowance))
-        distinct = {(seed.rack.tobytes(), seed.unit.tobytes()): seed for seed in seeds}
-        best = search(
-            [RackSlots(self._limits, each, self._allowance.fill) for each in distinct.values()], self._movable
-        )
+            with suppress(InputError):
+                layouts.append(
+                    self._strategies.layout(replace(start.scheme, elevation=Elevation.SPLIT), start.allowance)
+                )
+        distinct = {(each.rack.tobytes(), each.unit.tobytes()): each for each in layouts}
+        seeds = [RackSlots(self._limits, each, self._allowance.fill) for each in distinct.values()]
+        devices = self._limits.devices
+        patterned = [each for each in batches(devices) if self._is_searched(devices[each[0]])]
+        for seed in seeds:
+            stamp(seed, [each for each in patterned if not devices[each[0]].tier_position.racks])
+        best = search(seeds, [at for at in self._movable if not devices[at].fabric and self._is_searched(devices[at])])
         return _Estimated(Scheme(Strategy.AUTO), best, self._allowance, cost=self._estimate.total(best))
+
+    @staticmethod
+    def _is_searched(device: Device) -> bool:
+        return device.placement in (None, Strategy.AUTO)
 
     def _fixed(self, strategy: Strategy) -> _Estimated:
         """The cheapest of a strategy's variants that fits."""
+        found, refusals = self._variants(strategy)
+        if not found:
+            raise self._strategies.whole_refusal(refusals[0], self._allowance)
+        return min(found, key=lambda each: (each.overfull, round(each.cost)))
+
+    def _variants(self, strategy: Strategy) -> tuple[list[_Estimated], list[InputError]]:
         found, refusals = [], []
         for gap, hub in VARIANTS[strategy][: None if self._movable else 1]:
             try:
                 found.append(self._with_room_for_cables(Scheme(strategy, gap, hub)))
             except InputError as error:
                 refusals.append(error)
-        if not found:
-            raise self._strategies.whole_refusal(refusals[0], self._allowance)
-        return min(found, key=lambda each: (each.overfull, round(each.cost)))
+        return found, refusals
 
     def _with_room_for_cables(self, scheme: Scheme) -> _Estimated:
         """A scheme's densest layout whose cables fit the managers; or if none does, its densest."""

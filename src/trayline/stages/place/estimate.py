@@ -46,9 +46,10 @@ class Ends:
     """Of the rack's midline, as seen from its front."""
     z: Floats
     """Above the bottom of the device."""
+    arm: Floats
 
     def __getitem__(self, at: Ints | tuple[Ints, None]) -> "Ends":
-        return Ends(self.device[at], self.forward[at], self.right[at], self.z[at])
+        return Ends(self.device[at], self.forward[at], self.right[at], self.z[at], self.arm[at])
 
 
 @dataclass(frozen=True)
@@ -77,7 +78,9 @@ class Estimate:
         ]
         owners = [index[end.device] for end in terminals]
         columns = np.array([cages[at][end.cage] for at, end in zip(owners, terminals, strict=True)], dtype=np.float32)
-        self.ends = Ends(np.array(owners, dtype=np.intp), *columns.reshape(-1, 3).T)
+        arms = np.array([device.arm_m for device in devices], dtype=np.float32)
+        forward, right, z = columns.reshape(-1, 3).T
+        self.ends = Ends(np.array(owners, dtype=np.intp), forward, right, z, arms[owners])
         """Every link's a end, and then every b end."""
         self.links = len(terminals) // 2
         sizes = [len(group.nets) for group in groups]
@@ -113,7 +116,7 @@ class Estimate:
             ends = racks, near.right, near.forward, far_racks, far.right, far.forward
             length[at] = self._through(*(np.broadcast_to(each, bayed.shape)[at] for each in ends))
         rates = np.where(racks == far_racks, IN_ONE_RACK, 1 + (~bayed & floor.no_copper(racks, far_racks)))
-        return length.astype(np.float32), bayed, rates
+        return (length + near.arm + far.arm).astype(np.float32), bayed, rates
 
     def _through(self, racks: Any, rights: Any, faces: Any, far: Any, far_rights: Any, far_faces: Any) -> Any:
         """From port to port with no tray: to one manager and back in one rack, else straight along the row."""

@@ -17,9 +17,10 @@ from trayline.stages.place.estimate import Layout
 from trayline.stages.place.floor import Floor
 from trayline.stages.place.hall import LEAVES, TOP, Hall, Space, TooFewRacks
 from trayline.stages.place.needs import Allowance, Need
+from trayline.stages.place.patterns import in_name_order
 from trayline.stages.place.schemes import Packing, Scheme
 from trayline.stages.place.servers import place_servers
-from trayline.stages.place.switches import Peers, place_switches
+from trayline.stages.place.switches import Peers, even_racks, place_switches
 from trayline.words import count, listing
 
 _MOST_ADDITIONS = 12
@@ -35,12 +36,12 @@ class FixedStrategies:
 
     def layout(self, scheme: Scheme, allowance: Allowance) -> Layout:
         """As roomily as the hall permits."""
-        open_ended = scheme.strategy is Strategy.TOP_OF_RACK and not all(each.per_rack for each in self._netlist.groups)
+        open_ended = bool(self._top_of_rack(scheme)) and not all(each.per_rack for each in self._netlist.groups)
         for fewer in _FEWER if open_ended else (0,):
             for packing in Packing:
                 try:
                     hall = self._fill(self._floor, replace(scheme, packing=packing, fewer=fewer), allowance)
-                    return hall.settle(self._devices)
+                    return in_name_order(hall.settle(self._devices), self._devices)
                 except InputError as error:
                     refusal = error
         raise refusal
@@ -67,19 +68,24 @@ class FixedStrategies:
         first: Problem = refusal.problems[0]
         return InputError(replace(first, fix=f"add {count(added.total(), 'rack')} like {refusal.like.name}, {shares}"))
 
+    def _top_of_rack(self, scheme: Scheme) -> list[Device]:
+        return [each for each in self._loose if each.pod and scheme.strategy_for(each) is Strategy.TOP_OF_RACK]
+
     def _fill(self, floor: Floor, scheme: Scheme, allowance: Allowance) -> Hall:
         hall = Hall(floor, self._needs(allowance))
+        hall.keep_units_for(self._top_of_rack(scheme))
         hall.pin(self._devices)
-        if scheme.hub:
+        if scheme.hub or any(each.placement is Strategy.CENTRAL for each in self._loose):
             self._keep_the_middle(hall, scheme, allowance)
         place_servers(hall, self._netlist.groups, self._loose, scheme)
-        place_switches(hall, sorted(self._loose, key=_waits), self._peers, scheme.strategy)
+        place_switches(hall, sorted(self._loose, key=_waits), self._peers, scheme)
         return hall
 
     def _keep_the_middle(self, hall: Hall, scheme: Scheme, allowance: Allowance) -> None:
         """Keep the racks that are nearest to the middle: of the servers' rooms under `central`, else of the servers."""
-        floor, central = hall.floor, scheme.strategy is Strategy.CENTRAL
-        if (key := (allowance, central or scheme.packing)) not in self._trials:
+        floor, switches = hall.floor, [each for each in self._loose if each.fabric and not each.tier_position.racks]
+        central = {each.fabric for each in switches if scheme.strategy_for(each) is Strategy.CENTRAL}
+        if (key := (allowance, bool(central) or scheme.packing)) not in self._trials:
             trial = Hall(floor, hall.wanted)
             trial.pin(self._devices)
             packing = Packing.SHARED if central else scheme.packing
@@ -92,13 +98,13 @@ class FixedStrategies:
             return
         away = np.hypot(floor.x - floor.x[around].mean(), floor.y - floor.y[around].mean())
         claimed = {rack for group in self._netlist.groups for rack in group.racks}
+        claimed |= {rack for each in self._loose for rack in each.tier_position.racks}
         free = [each for each in hall.spaces.values() if not each.has_servers and each.rack.name not in claimed]
         free = [each for each in free if each.rack.use is not Use.COMPUTE]
         free.sort(key=lambda each: (each.rack.use is not Use.NETWORK, round(away[floor.index[each.rack.name]], 3)))
-        switches = [device for device in self._loose if device.fabric]
-        cores = {device.fabric for device in switches if device.role is Role.CORE and not central}
+        cores = {device.fabric for device in switches if device.role is Role.CORE} - central
         top = [d for d in switches if d.role is Role.CORE or (d.role is Role.SPINE and d.fabric not in cores)]
-        leaves = [device for device in switches if device.role is Role.LEAF and central]
+        leaves = [device for device in switches if device.role is Role.LEAF and device.fabric in central]
         counts = [_racks_for(each, free[0], hall) if free else 0 for each in (top, leaves)]
         if scheme.packing in (Packing.CLOSE, Packing.SHARED):
             spare = sum(not trial.spaces[each.rack.name].has_servers for each in free)
@@ -116,7 +122,11 @@ def _racks_for(switches: Sequence[Device], like: Space, hall: Hall) -> int:
     for switch in switches:
         batches.setdefault((switch.fabric, switch.role), []).append(switch)
     holds = [Space(like.rack).trial(batch[:1] * 100, hall.wanted)[0] for batch in batches.values()]
-    return math.ceil(sum(len(batch) / most for batch, most in zip(batches.values(), holds, strict=True) if most) - 1e-9)
+    shares = [len(batch) / most for batch, most in zip(batches.values(), holds, strict=True) if most]
+    sizes = [len(batch) for batch, most in zip(batches.values(), holds, strict=True) if most]
+    return math.ceil(
+        sum(even_racks(size, math.ceil(s)) if s > 1 else s for size, s in zip(sizes, shares, strict=True)) - 1e-9
+    )
 
 
 def _waits(device: Device) -> bool:

@@ -30,6 +30,7 @@ def worth_trying(racks: Sequence[Rack], netlist: Netlist) -> list[Rack]:
     """
     most = max(_LEAST_TRIED, _TRIED_FOR_A_DEVICE * len(netlist.devices))
     named = {device.rack for device in netlist.devices} | {name for group in netlist.groups for name in group.racks}
+    named |= {name for device in netlist.others for name in device.tier_position.racks}
     wanted, seen = np.zeros(len(racks), dtype=bool), Counter[object]()
     for at, rack in enumerate(racks):
         seen[kind := (rack.room, rack.use, rack.height_u, rack.reserved_u, capacity(rack))] += 1

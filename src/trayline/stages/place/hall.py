@@ -7,6 +7,7 @@ from copy import copy
 import numpy as np
 
 from trayline.measure.constraints import Limit, Load, Spot, open_units, refusal
+from trayline.measure.regularity import MOST_EMPTY_UNITS
 from trayline.model.design import Device, Role
 from trayline.model.errors import InputError, Problem, Where, stop_on
 from trayline.model.floorplan import Rack, Use
@@ -41,6 +42,8 @@ class Space:
         self.has_servers = False
         self.slots: Sequence[int] = ()
         """The units that its servers take if they can."""
+        self.for_switches = 0
+        """The bits of the units that servers leave alone."""
         self._used = Need(0, 0.0, 0.0, 0.0, 0.0)
 
     @property
@@ -48,20 +51,25 @@ class Space:
         return math.ceil(self._used.panel_units - _NOISE)
 
     def unit_for(self, device: Device, need: Need) -> int | None:
-        server = device.role is Role.SERVER
-        for unit in self.slots if server and not device.u else ():
-            if _find(self.free, need.units, True, unit):
+        if device.role is not Role.SERVER:
+            return _find(self.free, need.units, False, _allowed_starts(device, need))
+        if device.u:
+            return _find(self.free, need.units, True, 1 << device.u)
+        free = self.free & ~self.for_switches
+        for unit in self.slots:
+            if _find(free, need.units, True, 1 << unit):
                 return unit
-        return _find(self.free, need.units, server, device.u)
+        return _find(free, need.units, True, -1)
 
     def lacks(self, device: Device, need: Need) -> str | None:
         """The limit that one more device would break, or None."""
-        used, unit = self._with(need), self.unit_for(device, need)
+        used, unit, tier = self._with(need), self.unit_for(device, need), device.tier_position
         if unit is None or used.panel_units > self.free.bit_count() - need.units + _NOISE:
             left = f" ({count(self.free.bit_count(), 'unit')} left, panels still to come)"
-            return Limit.SPACE.noun + left * bool(used.panel_units)
-        load = Load(used.watts, used.weight_kg, used.cords)
-        refused = refusal(Spot(self.rack, range(unit, unit + need.units), device.role, load=load))
+            return Limit.SPACE.noun + left * bool(used.panel_units) + " within its `u`" * bool(tier.units)
+        alike = sum((e.fabric, e.role) == (device.fabric, device.role) for e, _ in self.devices) if tier.per_rack else 0
+        units, load = range(unit, unit + need.units - tier.reserve), Load(used.watts, used.weight_kg, used.cords)
+        refused = refusal(Spot(self.rack, units, device.role, device.position, load=load, alike=alike))
         return refused and f"{refused.limit.noun} (it {refused.reason})"
 
     def add(self, device: Device, need: Need, unit: int | None = None) -> None:
@@ -112,6 +120,13 @@ class Hall:
         else:
             self.owners.setdefault(space.rack.name, set()).add((device.fabric, device.pod))
 
+    def keep_units_for(self, switches: Iterable[Device]) -> None:
+        """Servers stand round a few units that a tier of switches must have."""
+        for position in {switch.tier_position for switch in switches}:
+            if 0 < len(position.units) <= MOST_EMPTY_UNITS:
+                for name in position.racks or self.spaces:
+                    self.spaces[name].for_switches |= sum(1 << unit for unit in position.units)
+
     def pin(self, devices: Iterable[Device]) -> None:
         """A pin is honoured whatever the rack's limits; the check reports any that it breaks."""
         homeless: dict[str, list[Device]] = {}
@@ -150,19 +165,28 @@ class Hall:
         units = {}
         for device, _ in movable:
             height = self.wanted[device.name].units
-            if (unit := _find(free, height, False, None)) is None:
+            if (unit := _find(free, height, False, _allowed_starts(device, self.wanted[device.name]))) is None:
                 return {}
             units[device.name] = unit
             free &= ~_bits(unit, height)
         return units
 
 
+def _allowed_starts(device: Device, need: Need) -> int:
+    """The bits of the units at which the design lets a switch start."""
+    if device.u or not (within := device.tier_position.units):
+        return 1 << device.u if device.u else -1
+    height = need.units - device.tier_position.reserve
+    return sum(1 << unit for unit in within if all(unit + step in within for step in range(1, height)))
+
+
 def _bits(first: int, many: int) -> int:
     return (1 << many) - 1 << first
 
 
-def _find(free: int, height: int, lowest: bool, pinned: int | None) -> int | None:
-    starts = free & 1 << pinned if pinned else free
+def _find(free: int, height: int, lowest: bool, allowed: int) -> int | None:
+    """The lowest or highest of the `allowed` units from which so many are free."""
+    starts = free & allowed
     for step in range(1, height):
         starts &= free >> step
     return (starts & -starts if lowest else starts).bit_length() - 1 if starts else None

@@ -52,6 +52,7 @@ class Allowance:
 
 class Need(NamedTuple):
     units: int
+    """With any that it keeps free above it."""
     watts: float
     weight_kg: float
     cords: float
@@ -64,6 +65,7 @@ class Need(NamedTuple):
 def needs(netlist: Netlist, catalog: Catalog) -> Callable[[Allowance], dict[str, Need]]:
     """By device, for any allowance. Each cage in use is allowed the hungriest module that it takes."""
     model_of = {device.name: catalog.models[device.model] for device in netlist.devices}
+    reserves = {device.name: device.tier_position.reserve for device in netlist.others}
     panel = next((model for model in catalog.models.values() if model.slots), None)
 
     @cache
@@ -100,7 +102,7 @@ def needs(netlist: Netlist, catalog: Catalog) -> Callable[[Allowance], dict[str,
             ports = allowance.panels * trunked[name] * (1 + more) * _PANEL_PORTS_PER_LINK
             units = panel_units(ports, panel) if panel else 0.0
             found[name] = Need(
-                units=model.height_u,
+                units=model.height_u + reserves.get(name, 0),
                 watts=model.watts + allowance.watts * lit * (1 + more),
                 weight_kg=model.weight_kg + (units / panel.height_u * panel.weight_kg if panel else 0),
                 cords=allowance.cords * held * (1 + more),

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from trayline.model.design import Strategy
+from trayline.model.design import Device, Strategy
 
 
 class Packing(Enum):
@@ -37,16 +37,13 @@ class Elevation(Enum):
     """From the floor up."""
     SPLIT = auto()
     """In two halves, with units for switches between them."""
-    RAISED = auto()
-    """The same, but ending near the roof."""
 
     def slots(self, units: list[int], servers: int, height: int, gap: int) -> list[int]:
         """The lowest unit of each server, in a rack that has these `units`. None if the rack is too full to differ."""
         spare = len(units) - servers * height
         if self is Elevation.LOW or spare < gap or units != list(range(units[0], units[-1] + 1)):
             return []
-        first = units[0] + (max(0, spare - gap - gap // 2) if self is Elevation.RAISED else 0)
-        return [first + nth * height + gap * (2 * nth >= servers) for nth in range(servers)]
+        return [units[0] + nth * height + gap * (2 * nth >= servers) for nth in range(servers)]
 
 
 @dataclass(frozen=True)
@@ -61,12 +58,21 @@ class Scheme:
     fewer: int = 0
     """So many servers fewer than fit go in each rack, to leave room for its leaves."""
 
+    def strategy_for(self, switch: Device) -> Strategy:
+        """A fabric's own fixed strategy overrides the scheme's."""
+        return self.strategy if switch.placement in (None, Strategy.AUTO) else switch.placement or self.strategy
+
+    def gap_for(self, leaf: Device) -> Gap:
+        if leaf.tier_position.racks:
+            return Gap.NONE
+        return self.gap if self.strategy_for(leaf) is self.strategy else VARIANTS[self.strategy_for(leaf)][0][0]
+
 
 VARIANTS = {
     Strategy.MIDDLE_OF_ROW: ((Gap.MIDDLE, False), (Gap.WIDE, False), (Gap.MIDDLE, True)),
     Strategy.END_OF_ROW: ((Gap.LAST, False), (Gap.FIRST, False), (Gap.LAST, True)),
     Strategy.TOP_OF_RACK: ((Gap.NONE, False), (Gap.NONE, True)),
     Strategy.CENTRAL: ((Gap.NONE, True),),
-    Strategy.AUTO: ((Gap.NONE, False),),
+    Strategy.AUTO: ((Gap.NONE, False), (Gap.NONE, True)),
 }
 """Each strategy tries these gaps, with or without a hub, and keeps the cheapest."""

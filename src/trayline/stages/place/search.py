@@ -1,15 +1,13 @@
-"""A seeded search for cheaper places for the switches. Its effort is a count of moves.
+"""A seeded search for cheaper places for the devices that a design lists one by one.
 
-Each move takes one switch to its best free slot among a few racks, under noise that dies away.
+Each move takes one to its best free slot among a few racks, under noise that dies away. Its effort is a count of moves.
 """
 
 import math
-from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
 
-from trayline.model.design import Role
 from trayline.stages.place.estimate import UNSERVED, Layout
 from trayline.stages.place.floor import Ints
 from trayline.stages.place.slots import RackSlots
@@ -26,8 +24,6 @@ _SMALL_STAKE = 0.004
 _RACKS, _SLOTS = 14, 160
 _SMALL_HALL = 24
 _TRIES = 3
-_PATTERN_SHARE = 0.001
-"""What order may cost, as a share of the plant."""
 
 
 def search(seeds: Sequence[RackSlots], movable: Sequence[int]) -> Layout:
@@ -42,7 +38,6 @@ def search(seeds: Sequence[RackSlots], movable: Sequence[int]) -> Layout:
             walk.sweep(noise)
     best = min(finalists, key=_Walk.merit)
     best.sweep(0.0, nearby=True)
-    _tidy(best.slots, movable)
     return best.slots.layout
 
 
@@ -109,55 +104,3 @@ class _Walk:
             [here + np.arange(-2, 3), far + self._random.randint(-3, 4, len(far)) * (np.arange(len(far)) % 2)]
         )
         return np.unique(np.clip(found, 0, size - 1))
-
-
-def _tidy(slots: RackSlots, movable: Sequence[int]) -> None:
-    """Crews work by pattern. Pods are made alike, and switches put in the order of their names, where that is cheap."""
-    devices, layout = slots.limits.devices, slots.layout
-    batches: dict[tuple[object, ...], list[int]] = defaultdict(list)
-    homes: dict[tuple[str, int], int] = {}
-    for at, device in enumerate(devices):
-        if device.role is Role.SERVER:
-            homes.setdefault((device.fabric, device.pod), int(layout.rack[at]))
-    for at in movable:
-        if (device := devices[at]).fabric and not device.rack and not device.u:
-            batches[device.fabric, device.pod, device.role, device.block].append(at)
-    most = slots.cost * _PATTERN_SHARE / max(1, len(batches))
-
-    def in_order(batch: list[int]) -> None:
-        places = sorted(
-            ((int(layout.rack[at]), int(layout.unit[at])) for at in batch), key=lambda slot: (slot[0], -slot[1])
-        )
-        slots.move([(at, *slot) for at, slot in zip(batch, places, strict=True)], most)
-
-    pods: dict[tuple[str, int], list[tuple[int, list[int]]]] = defaultdict(list)
-    for batch in batches.values():
-        in_order(batch)
-        if (home := homes.get((devices[batch[0]].fabric, devices[batch[0]].pod))) is not None and devices[batch[0]].pod:
-            pods[devices[batch[0]].fabric, len(batch)].append((home, batch))
-    for alike in pods.values():
-        first, model = min(alike, key=lambda pod: _downlinks(slots, pod[1]))
-        pattern = [(int(layout.rack[at]) - first, int(layout.unit[at])) for at in model]
-        for home, batch in alike:
-            moves = [(at, home + step, unit) for at, (step, unit) in zip(batch, pattern, strict=True)]
-            if all(0 <= rack < len(slots.limits.open) for _, rack, _ in moves) and not _joins_racks(slots, moves):
-                slots.move(moves, most)
-
-
-def _downlinks(slots: RackSlots, leaves: list[int]) -> float:
-    estimate, links = slots.limits.estimate, slots.limits.groups_of(leaves).links
-    links = links[[slots.limits.devices[at].role is Role.SERVER for at in estimate.ends.device[links].tolist()]]
-    if not len(links):
-        return math.inf
-    return estimate.cost(groups := estimate.of(links), estimate.priced(slots.layout, groups)) / len(links)
-
-
-def _joins_racks(slots: RackSlots, moves: list[tuple[int, int, int]]) -> bool:
-    """Whether a structured link would end up within one rack, and so lose its trunk."""
-    for device, rack, _ in moves:
-        wiring = slots.limits.wiring(device)
-        if (
-            slots.limits.estimate.structured[wiring.links] & (slots.layout.rack[wiring.far.device[:, 0]] == rack)
-        ).any():
-            return True
-    return False

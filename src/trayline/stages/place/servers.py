@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from itertools import groupby, islice, takewhile
 
 from trayline.measure.constraints import takes
-from trayline.model.design import Device, Role, ServerGroup
+from trayline.measure.regularity import MOST_EMPTY_UNITS
+from trayline.model.design import Device, Role, ServerGroup, Strategy
 from trayline.model.errors import InputError, Problem
 from trayline.model.floorplan import Use
 from trayline.stages.place.hall import Hall, Owner, Space, TooFewRacks
@@ -24,6 +25,12 @@ def place_servers(hall: Hall, groups: Sequence[ServerGroup], loose: Sequence[Dev
     for device in loose:
         leaves[device.fabric, device.pod] += [device] * (device.role is Role.LEAF)
     claimed = {rack for group in groups for rack in group.racks}
+    claimed |= {
+        rack
+        for each in loose
+        if scheme.strategy_for(each) is not Strategy.TOP_OF_RACK
+        for rack in each.tier_position.racks
+    }
     for group in sorted([*groups, *extra], key=lambda group: not group.racks):
         names = {server.name for server in group.servers}
         spaces = [hall.spaces[name] for name in group.racks] or [
@@ -62,13 +69,14 @@ class _Filler:
         for pod, grouped in groupby(servers, key=lambda server: (server.fabric, server.pod)):
             members = list(grouped)
             racks = math.ceil(len(members) / per_rack)
-            gaps = self._gaps(leaves[pod], racks)
+            gap = scheme.gap_for(leaves[pod][0]) if leaves[pod] else Gap.NONE
+            gaps = self._gaps(leaves[pod], racks, gap)
             if scheme.packing is Packing.ROWS and pod[1]:
                 self._keep_to_a_row(racks + gaps)
-            if gaps and scheme.gap is Gap.WIDE:
+            if gaps and gap is Gap.WIDE:
                 gaps = self._widened(racks, gaps)
-            elif gaps and scheme.gap is not Gap.MIDDLE:
-                gaps = self._keep_ends(pod, racks, gaps)
+            elif gaps and gap is not Gap.MIDDLE:
+                gaps = self._keep_ends(pod, racks, gaps, gap)
             for placed, server in enumerate(members):
                 while self._at < len(self._spaces):
                     space = self._spaces[self._at]
@@ -94,12 +102,10 @@ class _Filler:
 
     def _elevate(self, server: Device, per_rack: int, leaves: list[Device]) -> None:
         """The gap holds two leaves."""
-        height, gap = (
-            self._hall.wanted[server.name].units,
-            2 * max((self._hall.wanted[each.name].units for each in leaves), default=1),
-        )
+        height = self._hall.wanted[server.name].units
+        gap = min(MOST_EMPTY_UNITS, 2 * max((self._hall.wanted[each.name].units for each in leaves), default=1))
         known: dict[int, list[int]] = {}
-        for space in (each for each in self._spaces if not each.devices):
+        for space in (each for each in self._spaces if not each.devices and not each.for_switches):
             if space.free not in known:
                 units = [unit for unit in range(space.free.bit_length()) if space.free >> unit & 1]
                 known[space.free] = self._scheme.elevation.slots(units, per_rack, height, gap)
@@ -115,13 +121,13 @@ class _Filler:
         ahead = len(self._row_ahead(self._at))
         return max(gaps, ahead // max(1, ahead // (racks + gaps)) - racks)
 
-    def _keep_ends(self, pod: Owner, racks: int, gaps: int) -> int:
+    def _keep_ends(self, pod: Owner, racks: int, gaps: int, gap: Gap) -> int:
         """Keep racks at one end of the row that most of the pod is in. Returns how many could not be had."""
         start = self._at if 2 * len(self._row_ahead(self._at)) > racks else self._at + racks // 2
         row = self._row(min(start, len(self._spaces) - 1))
         free = [s for s in self._spaces if s.rack.row == row and s.rack.use is Use.ANY and not s.has_servers]
         free = [space for space in free if space.rack.name not in self._hall.kept_for]
-        first = self._scheme.gap is Gap.FIRST and not any(s.has_servers for s in self._spaces if s.rack.row == row)
+        first = gap is Gap.FIRST and not any(s.has_servers for s in self._spaces if s.rack.row == row)
         self._hall.kept_for |= {space.rack.name: pod for space in (free if first else free[::-1])[:gaps]}
         return max(0, gaps - len(free))
 
@@ -148,9 +154,9 @@ class _Filler:
             raise InputError(Problem(group.where, message, fix))
         return most
 
-    def _gaps(self, leaves: list[Device], racks: int) -> int:
+    def _gaps(self, leaves: list[Device], racks: int, gap: Gap) -> int:
         """None for a pod that fills one rack, or that has network racks near it in its room."""
-        roomy = self._scheme.packing in (Packing.ROWS, Packing.GAPS) and self._scheme.gap is not Gap.NONE
+        roomy = self._scheme.packing in (Packing.ROWS, Packing.GAPS) and gap is not Gap.NONE
         if not roomy or not leaves or racks < 2 or self._group.racks:
             return 0
         floor, rack = self._hall.floor, self._spaces[min(self._at, len(self._spaces) - 1)].rack

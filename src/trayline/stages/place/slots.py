@@ -9,9 +9,9 @@ import numpy as np
 
 from trayline.measure.constraints import capacity, open_units
 from trayline.model.catalog import Model
-from trayline.model.design import Device
+from trayline.model.design import Device, Role
 from trayline.stages.place.estimate import IN_ONE_RACK, Ends, Estimate, Layout, LinkGroups, group_starts, height
-from trayline.stages.place.floor import Floats, Ints
+from trayline.stages.place.floor import Flags, Floats, Ints
 from trayline.stages.place.needs import Need
 
 _NOISE = 1e-3
@@ -24,7 +24,6 @@ class Wiring:
     links: Ints
     own: Ends
     far: Ends
-    is_b: Floats
     starts: Ints
     groups: LinkGroups
     """All the links of those groups, its own or not."""
@@ -57,12 +56,14 @@ class SlotLimits:
         estimate, ends = self.estimate, self._by_device[self._firsts[device] : self._firsts[device + 1]]
         ends = ends[np.argsort(ends % estimate.links, kind="stable")]
         links, groups = ends % estimate.links, np.unique(estimate.group[ends % estimate.links])
-        whole = np.array(
-            [n for b in groups.tolist() for n in range(*self._group_firsts[b : b + 2].tolist())], dtype=np.intp
-        )
+        firsts, sizes = self._group_firsts[groups], self._group_firsts[groups + 1] - self._group_firsts[groups]
+        whole = np.repeat(firsts - np.cumsum(sizes) + sizes, sizes) + np.arange(sizes.sum())
         own, far = estimate.ends[ends, None], estimate.ends[(ends + estimate.links) % (2 * estimate.links), None]
-        is_b = (ends >= estimate.links).astype(np.float32)
-        return Wiring(links, own, far, is_b, group_starts(estimate.group[links]), estimate.of(whole))
+        return Wiring(links, own, far, group_starts(estimate.group[links]), estimate.of(whole))
+
+
+def _tier(device: Device) -> tuple[str, Role]:
+    return device.fabric, device.role
 
 
 class RackSlots:
@@ -76,6 +77,8 @@ class RackSlots:
             self._held[rack, unit : unit + units] += 1
         self._taken = np.array([np.bincount(layout.rack, each, size) for each in limits.takes.T])
         """By rack: its devices' watts, kilograms and panel units, and the cords that it keeps room for."""
+        servers = [at for at, device in enumerate(limits.devices) if device.role is Role.SERVER]
+        self.with_servers = np.bincount(layout.rack[servers], minlength=size) > 0
         self._cells = estimate.priced(layout, estimate.all)
         self._plant = estimate.loads(layout, estimate.all, self._cells)
         self._free = (limits.open & (self._held == 0)).sum(axis=1)
@@ -109,6 +112,23 @@ class RackSlots:
         which, unit = np.nonzero(starts)
         pinned = limits.devices[device].u
         return (which[unit == pinned], unit[unit == pinned]) if pinned else (which, unit)
+
+    def without(self, devices: Sequence[int], racks: Ints) -> tuple[Flags, Ints]:
+        """Were some like switches taken out: the units of these racks that they could have, and how many each holds."""
+        limits, layout, first = self.limits, self.layout, devices[0]
+        held, taken, rules = self._held.copy(), self._taken.copy(), limits.devices[first].tier_position
+        for device in devices:
+            held[layout.rack[device], layout.unit[device] : layout.unit[device] + limits.units[device]] -= 1
+            taken[:, layout.rack[device]] -= limits.takes[device]
+        free = limits.open[racks] & (held[racks] == 0)
+        if rules.units:
+            free &= np.isin(np.arange(free.shape[-1]), rules.units)
+        room = ((self._most[1:] - taken[:2]) / np.maximum(limits.takes[first, :2, None], _NOISE)).min(axis=0)
+        if rules.per_rack:
+            tier = [at for at, each in enumerate(limits.devices) if _tier(each) == _tier(limits.devices[first])]
+            others = np.bincount(layout.rack[np.setdiff1d(tier, devices).astype(np.intp)], minlength=len(room))
+            room = np.minimum(room, rules.per_rack - others)
+        return free, np.clip(room, 0, len(devices)).astype(np.intp)[racks]
 
     def prices(self, device: int, racks: Ints, which: Ints, units: Ints) -> Floats:
         """Of a device's links, were it in each of some slots. No structured link may end up in one rack."""

@@ -3,6 +3,8 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+from itertools import islice, tee
 
 import numpy as np
 
@@ -12,6 +14,8 @@ from trayline.model.floorplan import Use
 from trayline.model.netlist import Netlist
 from trayline.stages.place.floor import Floats, Floor
 from trayline.stages.place.hall import LEAVES, TOP, Hall, Space, TooFewRacks
+from trayline.stages.place.schemes import Scheme
+from trayline.stages.place.unmet import unmet_rule
 from trayline.words import listing, number
 
 # How many metres a link may grow to keep a switch out of a rack that is meant for something else.
@@ -20,6 +24,8 @@ _AMONG_SERVERS_M = 15.0
 _AMONG_OTHER_SWITCHES_M = 5.0
 _MID_ROW_M = 8.0
 _NEVER_M = 1000.0
+_LOOKED_AT = 3
+"""For each rack that a batch takes, how many of the best are looked at for empty ones."""
 
 
 class Peers:
@@ -49,25 +55,38 @@ class Peers:
         return found
 
 
-def place_switches(hall: Hall, devices: Sequence[Device], peers: Peers, strategy: Strategy) -> None:
+def place_switches(hall: Hall, devices: Sequence[Device], peers: Peers, scheme: Scheme) -> None:
     batches: dict[object, list[Device]] = defaultdict(list)
     for device in devices:
         if device.name not in hall.rack_of:
-            alone = not device.fabric or device.u or (strategy is Strategy.TOP_OF_RACK and device.pod)
+            alone = not device.fabric or device.u or _goes_among_its_servers(device, scheme)
             batches[device.name if alone else (device.fabric, device.role, device.pod, device.block)].append(device)
     left: list[Device] = []
-    dislikes = _dislikes(hall.floor, strategy)
+    dislikes = cache(lambda strategy: _dislikes(hall.floor, strategy))
     for batch in batches.values():
         first, racks = batch[0], peers.racks(batch, hall.rack_of)
-        if strategy is Strategy.TOP_OF_RACK and first.pod and racks:
+        if _goes_among_its_servers(first, scheme) and racks:
             _among_its_servers(hall, first, racks)
             continue
-        costs = _mean_lengths(hall.floor, racks) + _penalties(hall, first, racks, dislikes, strategy)
+        strategy = scheme.strategy_for(first)
+        costs = _mean_lengths(hall.floor, racks) + _penalties(hall, first, racks, dislikes(strategy), strategy)
         if first.name in peers.trunked and first.role is not Role.LEAF:  # a link within a rack would take no trunk
             costs[[hall.floor.index[rack] for rack in racks]] += 2 * _NEVER_M
-        left += _spread(hall, batch, _cheapest_first(hall, costs))
+        ranked = _cheapest_first(hall, costs)
+        if allowed := first.tier_position.racks:
+            ranked = (hall.spaces[name] for name in allowed)
+        left += _spread(hall, batch, ranked)
     if left:
-        raise _too_few_racks(hall, left)
+        raise unmet_rule(hall, left) or _too_few_racks(hall, left)
+
+
+def even_racks(switches: int, least: int) -> int:
+    """The racks for so many switches: a few more than the least, if that gives each the same number."""
+    return next((racks for racks in range(least, least + least // 2 + 1) if switches % racks == 0), least)
+
+
+def _goes_among_its_servers(switch: Device, scheme: Scheme) -> bool:
+    return bool(switch.pod) and scheme.strategy_for(switch) is Strategy.TOP_OF_RACK and not switch.tier_position.racks
 
 
 def _cheapest_first(hall: Hall, costs: Floats) -> Iterator[Space]:
@@ -126,12 +145,23 @@ def _penalties(
 def _spread(hall: Hall, batch: list[Device], ranked: Iterable[Space]) -> list[Device]:
     """Use as few of the best racks as hold the batch, evenly and in floorplan order. Returns what does not fit."""
     largest = max(batch, key=lambda device: (hall.wanted[device.name].watts, hall.wanted[device.name].cords))
-    room: dict[str, int] = {}
-    for space in ranked:
-        if many := space.trial([largest] * len(batch), hall.wanted)[0]:
-            room[space.rack.name] = many
-        if sum(room.values()) >= len(batch):
-            break
+
+    def room_in(spaces: Iterable[Space], at_most: int) -> dict[str, int]:
+        found: dict[str, int] = {}
+        for space in spaces:
+            if many := space.trial([largest] * at_most, hall.wanted)[0]:
+                found[space.rack.name] = many
+            if sum(found.values()) >= len(batch):
+                break
+        return found
+
+    first_choice, again = tee(ranked)
+    room = room_in(first_choice, len(batch))
+    if len(room) > 1 and not largest.tier_position.racks:  # like racks, equally filled, if such are to be had nearby
+        empty = [space for space in islice(again, _LOOKED_AT * len(room)) if not space.devices]
+        if sum((alike := room_in(empty, len(batch))).values()) >= len(batch):
+            even = room_in(empty, math.ceil(len(batch) / even_racks(len(batch), len(alike))))
+            room = even if sum(even.values()) >= len(batch) else alike
     share = dict.fromkeys(room, 0)
     for _ in range(min(len(batch), sum(room.values()))):
         share[min((name for name in room if share[name] < room[name]), key=share.__getitem__)] += 1

@@ -1,13 +1,16 @@
 """Media, modules, trunks, panels, cords, stock lengths and ids."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import chain
 
+from trayline.measure.bundles import Bundles
 from trayline.measure.lengths import Sites
 from trayline.measure.shortfalls import OutOfReach
 from trayline.model.design import Design, Role
+from trayline.model.floorplan import Rack
 from trayline.model.issued import IssuedPlan
 from trayline.model.netlist import Netlist
 from trayline.model.plan import Detours, Placed, Plan, Ways
@@ -16,6 +19,7 @@ from trayline.stages.plant.assemble import assemble
 from trayline.stages.plant.cabling import Cabling
 from trayline.stages.plant.choose import Chooser
 from trayline.stages.plant.decisions import Decisions, Needs
+from trayline.stages.plant.few_lengths import Limits, by_bundle, use_few_lengths
 from trayline.stages.plant.groups import Grouping
 from trayline.stages.plant.ids import use_again
 from trayline.stages.plant.lengths import CableLengths
@@ -62,13 +66,28 @@ def plant(
     panels = [device for device in staying.devices if device.role is Role.PANEL] if staying else []
     stock = shelf(design.stock, issued.whole.cables if issued else ())
 
+    racks = _less_reserves(racks, placed, netlist)
+
     decisions = Decisions(links.groups, links.grouping, links.chooser, lengths)
     reasons = choose_styles(decisions, racks, [*placed, *panels], lengths)
     prefer_stock(decisions, stock, rules)
     decisions.allow_for(needs)
     cabling = Cabling(chain(*decisions.made), racks, placed, lengths, staying)
-    shortfall = decisions.confirm(cabling.trunked_needs())
+    devices, limits = [*placed, *cabling.housing.panels], Limits(cabling, rules)
+    alike = by_bundle(cabling.drafts, Bundles(racks, devices, ())) if rules.max_lengths else []
+    shortfall = decisions.confirm(cabling.trunked_needs(), cabling.trunked_needs(alike))
     if issued:
-        use_again(cabling.drafts, [*placed, *cabling.housing.panels], issued.whole)
-    take_from_stock(cabling, stock, rules)
+        use_again(cabling.drafts, devices, issued.whole, limits)
+    take_from_stock(cabling.drafts, stock, limits, rules)
+    if rules.max_lengths:
+        use_few_lengths(alike, limits, rules.max_lengths)
     return assemble(design, netlist, placed, list(chain(*decisions.made)), reasons, cabling, issued), shortfall
+
+
+def _less_reserves(racks: Sequence[Rack], placed: Sequence[Placed], netlist: Netlist) -> tuple[Rack, ...]:
+    """The racks as panels should see them: the units that `reserve` keeps free above a switch are not to be had."""
+    kept: dict[str, list[int]] = defaultdict(list)
+    for device in placed:
+        if reserve := netlist.asked.device[device.name].position.reserve:
+            kept[device.rack] += range(device.units.stop, device.units.stop + reserve)
+    return tuple(replace(e, reserved_u=(*e.reserved_u, *kept[e.name])) if e.name in kept else e for e in racks)

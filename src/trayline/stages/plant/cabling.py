@@ -94,13 +94,15 @@ class Cabling:
         for channel in self._channels:
             self._patch(channel)
 
-    def trunked_needs(self) -> dict[str, tuple[float, ...]]:
-        """By link: what its cords and trunks need, in the order of its hops."""
-        needs = {}
+    def trunked_needs(self, alike: Iterable[Sequence[Draft]] = ()) -> dict[str, tuple[float, ...]]:
+        """By link: what its cords and trunks need, in the order of its hops. Those `alike` need as much as any."""
+        needs, most = {}, dict[Draft, float]()
+        for drafts in alike if self._channels else ():
+            most |= dict.fromkeys(drafts, max(draft.measure.needed_m for draft in drafts))
         for channel in self._channels:
             for net in channel.nets:
                 steps = zip(*self.links[net.id].channels, strict=True)
-                run = tuple(max(draft.measure.needed_m for draft in step) for step in steps)
+                run = tuple(max(most.get(draft, draft.measure.needed_m) for draft in step) for step in steps)
                 needs[net.id] = run if _forwards(net, channel) else run[::-1]
         return needs
 

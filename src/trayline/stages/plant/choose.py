@@ -56,6 +56,7 @@ class Chooser:
 
     def __init__(self, catalog: Catalog, rules: Rules) -> None:
         self._catalog, self._passive, self._offers = catalog, PassiveParts(catalog), Offers(rules)
+        self._margin_m = rules.margin_needed
         self._menus: dict[Shape, _Menu] = {}
         self._decisions: dict[object, Decision] = {}
 
@@ -64,23 +65,44 @@ class Chooser:
         by_media = self._menu(shape).by_media.items()
         return [each for media, found in by_media if shape.allows(media) and isinstance(found, list) for each in found]
 
-    def offer(self, shape: Shape, option: Option, measurer: Measurer) -> Offer | Verdict:
+    def offer(self, shape: Shape, option: Option, measurer: Measurer, margin: bool = True) -> Offer | Verdict:
         """One option at its exact lengths."""
-        return self._offers.of(shape, option, [measurer(channel, math.inf) for channel in option.channels])
+        runs = [measurer(channel, math.inf) for channel in option.channels]
+        grown = [self._grown(run, margin) for run in runs]
+        return self._offers.with_margin(shape, option, runs, grown)
 
     def decide(
-        self, shape: Shape, measurer: Measurer, unfit: tuple[Verdict, ...] = (), exact: bool = False
+        self,
+        shape: Shape,
+        measurer: Measurer,
+        unfit: tuple[Verdict, ...] = (),
+        exact: bool = False,
+        margin: bool = True,
     ) -> Decision:
         """`unfit` holds media that are ruled out for a larger group. `exact` says by how much each medium misses."""
         menu, runs = self._menu(shape), []
         for channel, sold in menu.to_measure:
             run = measurer(channel, math.inf if exact else sold[0].longest)
-            runs.append(run if exact or run is None else tuple(map(_SoldLengths.round_up, sold, run)))
+            grown = self._grown(run, margin)
+            if run and grown and not exact:
+                run, grown = (
+                    tuple(map(_SoldLengths.round_up, sold, run)),
+                    tuple(map(_SoldLengths.round_up, sold, grown)),
+                )
+            runs.append((run, grown))
         if (key := (shape, unfit, exact, *runs)) not in self._decisions:
             measured = {channel.laid_like: run for (channel, _), run in zip(menu.to_measure, runs, strict=True)}
             left = menu.by_media | {verdict.media: verdict.reason for verdict in unfit}
             self._decisions[key] = _best([self._in_medium(shape, *each, measured, exact) for each in left.items()])
         return self._decisions[key]
+
+    def _grown(self, run: Run, margin: bool) -> Run:
+        """With `reach_margin` added to each hop that has a route: the only one, or the trunks."""
+        if run is None or not margin:
+            return run
+        if len(run) == 1:
+            return (run[0] + self._margin_m,)
+        return tuple(needed + self._margin_m * (hop % 2) for hop, needed in enumerate(run))
 
     def _menu(self, shape: Shape) -> _Menu:
         if shape not in self._menus:
@@ -97,13 +119,18 @@ class Chooser:
         return self._menus[shape]
 
     def _in_medium(
-        self, shape: Shape, media: Media, found: list[Option] | str, measured: dict[object, Run], exact: bool
+        self,
+        shape: Shape,
+        media: Media,
+        found: list[Option] | str,
+        measured: dict[object, tuple[Run, Run]],
+        exact: bool,
     ) -> Offer | Verdict:
         """The best offer in one medium, or else its nearest miss."""
-        results = [
-            self._offers.of(shape, option, [measured[channel.laid_like] for channel in option.channels], exact)
-            for option in ([] if isinstance(found, str) else found)
-        ]
+        results = []
+        for option in [] if isinstance(found, str) else found:
+            runs, grown = zip(*(measured[channel.laid_like] for channel in option.channels), strict=True)
+            results.append(self._offers.with_margin(shape, option, runs, grown, exact))
         best = best_of(results) if results else Verdict(media, Outcome.COMPATIBILITY, str(found))
         if shape.allows(media):
             return best

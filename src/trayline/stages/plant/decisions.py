@@ -67,28 +67,33 @@ class Decisions:
         for index in self._groups_with(needs):
             self.made[index] = self._settle(self.groups[index])
 
-    def confirm(self, needs: Needs) -> OutOfReach | None:
+    def confirm(self, needs: Needs, as_bundled: Needs) -> OutOfReach | None:
         """The links whose parts do not serve at their true lengths, if there are any.
+
+        They must serve `as_bundled` too, at the length of each cable's bundle, if any parts can.
 
         A group that works keeps its parts even if cheaper ones now seem to fit: those have failed once, on the panel
         ports that they would have had, and going back to them could repeat for ever.
         """
-        self._needs = {**self._needs, **needs}
         failed: dict[str, tuple[float, ...]] = {}
         for index in self._groups_with(needs):
-            before, after = self.made[index], self._settle(self.groups[index])
+            group, before = self.groups[index], self.made[index]
+            for lengths in (as_bundled, needs):
+                self._needs = {net.id: lengths[net.id] for net in group.nets if net.id in lengths}
+                after = self._settle(group)
+                if all(made.offer for _, made in after):
+                    break
             if _parts(before) == _parts(after):
                 self.made[index] = after
-            elif not all(self._serves(group, made.offer) for group, made in before if made.offer):
-                failed |= {net.id: needs[net.id] for net in self.groups[index].nets if net.id in needs}
+            elif not all(self._serves(each, made.offer) for each, made in before if made.offer):
+                failed |= self._needs
         return OutOfReach(failed) if failed else None
 
     def _groups_with(self, links: Needs) -> list[int]:
         return [index for index, group in enumerate(self.groups) if any(net.id in links for net in group.nets)]
 
     def _serves(self, group: Group, offer: Offer) -> bool:
-        same = replace(offer.option, modules=tuple((module,) for module in offer.modules))
-        return isinstance(self._chooser.offer(group.shape, same, self._measurer(group)), Offer)
+        return isinstance(self._chooser.offer(group.shape, offer.only_its_modules, self._measurer(group)), Offer)
 
     def _as_laid(self, group: Group, structured: bool = False) -> Group:
         return self._grouping.laid(group, tuple(map(self._lengths.trunks, group.nets)), structured)
@@ -112,8 +117,12 @@ class Decisions:
 
     def _decide(self, group: Group, unfit: tuple[Verdict, ...] = ()) -> tuple[Group, Decision]:
         made = self._chooser.decide(group.shape, self._measurer(group), unfit)
+        if not made.offer:  # a link with no margin is better than none, and the check warns of it
+            made = self._chooser.decide(group.shape, self._measurer(group), unfit, margin=False)
         if not made.offer:  # say by how much it fails in earnest, not at its most hopeful
-            made = self._chooser.decide(group.shape, self._measurer(group, hopeful=False), unfit, exact=True)
+            made = self._chooser.decide(
+                group.shape, self._measurer(group, hopeful=False), unfit, exact=True, margin=False
+            )
         return group, made
 
     def _measurer(self, group: Group, hopeful: bool = True) -> Measurer:

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from trayline.measure.bundles import Bundles
-from trayline.model.cables import Assembly
 from trayline.model.design import Design
 from trayline.model.geometry import exceeds
 from trayline.model.plan import Bundle, Cable, Placed, Plan, Route
 from trayline.model.standards import Kind
 from trayline.stages.plant.cabling import Draft
+from trayline.stages.plant.few_lengths import Limits
 from trayline.words import unused_names
 
 
@@ -57,7 +57,7 @@ def numbered(
     return cables, tuple(routes.values()), bundles.used
 
 
-def use_again(drafts: Sequence[Draft], devices: Sequence[Placed], old: Plan) -> None:
+def use_again(drafts: Sequence[Draft], devices: Sequence[Placed], old: Plan, limits: Limits) -> None:
     """An old cable that would be pulled out serves as a new one of its part between the same racks. It keeps its id."""
     rack_of, used = {device.name: device.rack for device in devices}, {draft.id for draft in drafts}
     idle: dict[object, list[Cable]] = defaultdict(list)
@@ -68,7 +68,7 @@ def use_again(drafts: Sequence[Draft], devices: Sequence[Placed], old: Plan) -> 
             own = idle[draft.part.id, frozenset(rack_of[end.device] for end in draft.ends)]
             sockets = {(end.device, end.cage, end.socket, end.back) for end in draft.ends}
             for cable in own:
-                serves = isinstance(draft.part, Assembly) and not exceeds(draft.measure.needed_m, cable.length_m)
+                serves = not exceeds(draft.measure.needed_m, cable.length_m) and cable.length_m <= limits.longest(draft)
                 if (serves or cable.length_m == draft.length_m) and sum(
                     (e.device, e.cage, e.socket, e.back) in sockets for e in cable.ends
                 ) >= shared:

@@ -86,7 +86,8 @@ class CableLengths:
         a, b = self.sites(net.a.device, net.a.cage), self.sites(net.b.device, net.b.cage)
         stops = [a, site_at(self.hub, Face.REAR, 0.0, self.hub.height), b] if self.hub and trunks > 1 else [a, b]
         lengths = [
-            end.across + (0 if hopeful else abs(end.rack.height - end.z) + 1.5 * end.rack.width) for end in stops
+            end.arm_m + end.across + (0 if hopeful else abs(end.rack.height - end.z) + 1.5 * end.rack.width)
+            for end in stops
         ]
         for index in range(trunks, 0, -1):
             near, far = stops[index - 1 : index + 1]

@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from trayline.measure.optics.budget import Budget, judge
 from trayline.model.cables import CablePart, Fiber
 from trayline.model.catalog import Module
 from trayline.model.design import Rules
+from trayline.model.geometry import exceeds
 from trayline.model.plan import Outcome, Verdict
 from trayline.model.standards import Media
 from trayline.stages.plant.groups import Shape
@@ -33,6 +34,11 @@ class Offer:
         return math.inf if self.verdict.cost is None else self.verdict.cost
 
     @property
+    def only_its_modules(self) -> Option:
+        """Its option, with no other modules to choose from."""
+        return replace(self.option, modules=tuple((module,) for module in self.modules))
+
+    @property
     def longest_cord(self) -> float:
         return max(lengths[0] for lengths in self.ordered) if self.modules else 0.0
 
@@ -42,8 +48,24 @@ class Offers:
         self._rules = rules
         self._budgets: dict[tuple[Channel, tuple[float, ...], str], Budget] = {}
 
-    def of(self, shape: Shape, option: Option, runs: Sequence[Run], exact: bool = True) -> Offer | Verdict:
-        """`runs` has one entry for each channel. If they are not `exact`, a verdict does not quote them."""
+    def with_margin(
+        self, shape: Shape, option: Option, runs: Sequence[Run], grown: Sequence[Run], exact: bool = True
+    ) -> Offer | Verdict:
+        """An option is ordered for `runs`, one for each channel, and must have lengths that would serve `grown` too.
+
+        If the runs are not `exact`, a verdict does not quote them.
+        """
+        offer = self._of(shape, option, runs, exact)
+        if isinstance(offer, Verdict) or all(map(_covers, offer.ordered, grown)):
+            return offer
+        longer = self._of(shape, option, grown, exact)
+        if isinstance(longer, Verdict):
+            return replace(longer, reason=f"with `reach_margin` added, {longer.reason}")
+        if all(one is other for one, other in zip(longer.modules, offer.modules, strict=True)):
+            return offer
+        return self._of(shape, longer.only_its_modules, runs, exact)
+
+    def _of(self, shape: Shape, option: Option, runs: Sequence[Run], exact: bool) -> Offer | Verdict:
         ordered, prices = [], []
         for channel, run in zip(option.channels, runs, strict=True):
             if run is None:
@@ -100,6 +122,10 @@ class Offers:
             glass = [(hop.part, length, plate) for hop, length in hops if isinstance(hop.part, Fiber)]
             self._budgets[key] = judge(glass, module.optic)
         return self._budgets[key]
+
+
+def _covers(ordered: Sequence[float], run: Run) -> bool:
+    return run is not None and not any(map(exceeds, run, ordered))
 
 
 def _not_made(media: Media, part: CablePart, needed: float, exact: bool) -> Verdict:

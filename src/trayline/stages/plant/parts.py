@@ -120,7 +120,7 @@ class PassiveParts:
                 and (not plate.cassette or each.fibers // each.legs == 2 * plate.per_leg)
             ]
             mirrored = bool(plate.cassette) and method is Method.B
-            for _, make in groupby(fitting, key=lambda trunk: trunk.id.rpartition("-")[0]):
+            for _, make in groupby(fitting, key=lambda trunk: trunk.make):
                 sizes = tuple(make)
                 key = (sizes[0].id, plate.id, mirrored)
                 yield self._trunkings.setdefault(key, Trunking(sizes, plate, panel, mirrored))

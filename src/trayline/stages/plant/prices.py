@@ -52,6 +52,9 @@ def _price_by_length(
         {longest_laid(stock.length_m, part.kind.cargo, rules) for part in one_piece for stock in part.stock}
         | {longest_laid(length, Cargo.FIBER, rules) for length in _fiber_lengths(design)}
     )
+    limits = [(part.longest_within(math.inf), part.kind.cargo) for part in one_piece]
+    limits += [(reach, Cargo.FIBER) for reach in _reaches(design) if reach <= laid[-1]]
+    laid = sorted({*laid, *(longest_laid(length - rules.margin_needed, cargo, rules) for length, cargo in limits)})
     together = bool(one_piece) or links <= _MOST_TOGETHER
     shares = 1 if together else links
     automatic = trunked is not apart and any(link.request.style is Style.AUTO for link in apart.links)
@@ -75,12 +78,16 @@ def _price_by_length(
     return PriceByLength(usual, rates(within, True, _WITHIN_A_RACK_M), fibre, apart.structured), together
 
 
+def _reaches(design: Design) -> set[float]:
+    return {reach for module in design.catalog.modules.values() for reach in module.optic.reach_m.values()}
+
+
 def _fiber_lengths(design: Design) -> Iterator[float]:
     racks = design.floorplan.racks
     xs, ys = zip(*(racks[0].offset_of((rack.x, rack.y)) for rack in racks), strict=True)
     farthest = mm(2 * (max(xs) - min(xs) + max(ys) - min(ys)) + 25)
     stock = {each.length_m for part in design.catalog.fibers.values() for each in part.stock}
-    stock |= {reach for module in design.catalog.modules.values() for reach in module.optic.reach_m.values()}
+    stock |= _reaches(design)
     yield from (length for length in stock if length <= farthest)
     length = min(50.0, farthest)
     while length < farthest * _STEP:

@@ -1,15 +1,15 @@
 """Cables that are in stock already go first, wherever they fit."""
 
-from collections import Counter, defaultdict
+import math
+from collections import Counter
 from collections.abc import Sequence
 
-from trayline.measure.optics.budget import judge
-from trayline.model.cables import Fiber
 from trayline.model.design import Rules, Stocked
 from trayline.model.geometry import exceeds
 from trayline.model.plan import Cable
-from trayline.stages.plant.cabling import Cabling, Carried, Draft
+from trayline.stages.plant.cabling import Draft
 from trayline.stages.plant.decisions import Decisions
+from trayline.stages.plant.few_lengths import Limits
 
 Shelf = Counter[tuple[str, float]]
 """By part and length."""
@@ -43,36 +43,13 @@ def prefer_stock(decisions: Decisions, stock: Shelf, rules: Rules) -> None:
                 break
 
 
-def take_from_stock(cabling: Cabling, stock: Shelf, rules: Rules) -> None:
+def take_from_stock(drafts: Sequence[Draft], stock: Shelf, limits: Limits, rules: Rules) -> None:
     """Longest need first, each takes the shortest that fits and leaves its links within their reach and budget."""
-    links_on: dict[Draft, list[Carried]] = defaultdict(list)
-    for carried in cabling.links.values() if stock else ():
-        for draft in (each for channel in carried.channels for each in channel):
-            links_on[draft].append(carried)
     parts = {part for part, _ in stock}
-    for draft in sorted(
-        (e for e in cabling.drafts if not e.id and e.part.id in parts), key=lambda e: -e.measure.needed_m
-    ):
-        ordered = draft.length_m
+    for draft in sorted((e for e in drafts if not e.id and e.part.id in parts), key=lambda e: -e.measure.needed_m):
+        longest = min(limits.longest(draft), draft.part.longest_within(math.inf))
         for length in sorted(m for (part, m), left in stock.items() if left and part == draft.part.id):
-            draft.length_m = length
-            if (length == ordered or _fits(draft.measure.needed_m, length, rules)) and all(
-                _works(e, rules) for e in links_on[draft]
-            ):
+            if length == draft.length_m or (_fits(draft.measure.needed_m, length, rules) and length <= longest):
                 stock[draft.part.id, length] -= 1
-                draft.stocked = True
+                draft.length_m, draft.stocked = length, True
                 break
-        else:
-            draft.length_m = ordered
-
-
-def _works(carried: Carried, rules: Rules) -> bool:
-    for channel in carried.channels:
-        glass = [(each.part, each.length_m, carried.plate) for each in channel if isinstance(each.part, Fiber)]
-        if glass:
-            budget = judge(glass, *(module.optic for module in carried.modules))
-            if budget.too_long or budget.too_lossy(rules.loss_margin_db):
-                return False
-        elif not channel[0].part.length_for(channel[0].length_m):
-            return False
-    return True

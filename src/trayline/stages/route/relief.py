@@ -8,6 +8,8 @@ from functools import lru_cache
 
 import numpy as np
 
+from trayline.measure.headroom import longest_serving
+from trayline.measure.tray_fill import load_on_trays
 from trayline.model.floorplan import Cargo, Face
 from trayline.model.plan import Cable, Detours, Plan, Route
 from trayline.stages.route.graph import Floats, Paths
@@ -61,7 +63,7 @@ def _extra(alike: _Alike, way: Route | None) -> float:
 
 def _alike(plan: Plan, fixed: Collection[str], trays: "_Trays") -> list[_Alike]:
     found: dict[tuple[str, str], _Alike] = {}
-    counts: dict[tuple[str, str], int] = defaultdict(int)
+    loads: dict[tuple[str, str], list[tuple[float, float]]] = defaultdict(list)
     for cable in plan.cables:
         part, carried = plan.catalog.cables[cable.part], [plan.link[name] for name in plan.links_on[cable.id]]
         for route in (plan.route[name] for name in cable.routes):
@@ -69,19 +71,18 @@ def _alike(plan: Plan, fixed: Collection[str], trays: "_Trays") -> list[_Alike]:
             if key not in found:
                 devices = [(plan.device[end.device], end.cage) for end in cable.ends]
                 faces = {each.rack: each.face(plan.catalog.models[each.model].cage[at].face) for each, at in devices}
-                load = np.array([part.section, part.weight_g_m / 1000])
-                found[key] = _Alike(route, tuple(faces[rack] for rack in route.racks), part.kind.cargo, load, reach, [])
-            counts[key] += 1
+                found[key] = _Alike(
+                    route, tuple(faces[rack] for rack in route.racks), part.kind.cargo, np.zeros(2), reach, []
+                )
+            loads[key].append(load_on_trays(plan, cable))
             if carried and cable.id not in fixed:
-                room = min((link.reach_m or 0) - (link.length_m or 0) for link in carried)
-                sold = [stock.length_m for stock in part.stock if stock.length_m <= cable.length_m + room]
-                longest = max(sold, default=cable.length_m)
-                if part.made_to_order and len(sold) == len(part.stock):
-                    longest = cable.length_m + math.floor(min(room, 1e9))
-                found[key].cables.append((longest - cable.needed_m, cable))
+                found[key].cables.append(
+                    (longest_serving(plan, cable) - cable.needed_m - plan.rules.margin_needed, cable)
+                )
     for key, each in found.items():
+        each.load = np.mean(loads[key], axis=0)
         each.cables.sort(key=lambda pair: pair[0])
-        trays.room[trays.edges(each.route)] -= counts[key] * each.load
+        trays.room[trays.edges(each.route)] -= len(loads[key]) * each.load
     return list(found.values())
 
 

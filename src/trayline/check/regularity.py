@@ -1,0 +1,75 @@
+"""A plan has its margin, few lengths and no top-heavy rack. These are warnings: it can be built as it is."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from trayline.check.causes import Causes
+from trayline.measure.constraints import open_units
+from trayline.measure.headroom import if_longer
+from trayline.measure.regularity import MOST_EMPTY_UNITS
+from trayline.model.design import Role
+from trayline.model.findings import Finding, Severity
+from trayline.model.geometry import exceeds
+from trayline.model.plan import Plan
+from trayline.words import count, listing, metres, number
+
+_AFRESH = "A revision keeps what was issued: if none of that is built yet, plan without `--from`."
+
+
+def margin(plan: Plan) -> Iterator[Finding]:
+    """Every link could grow by `reach_margin` and still be served by its medium."""
+    wanted, least = plan.rules.reach_margin, plan.headroom.least_margin_m
+    if not wanted or least is None:
+        return
+    if links := tuple(name for name in if_longer(plan, wanted).beyond if _works_now(plan, name)):
+        message = (
+            f"{count(len(links), 'link')} would be past the reach of the medium if the route came out {metres(wanted)} "
+            f"longer, which is `reach_margin`. The least margin is {metres(max(0, least))}."
+        )
+        fix = f"Allow a medium that reaches farther, or measure these runs before ordering. {_AFRESH}"
+        yield Finding("margin", Severity.WARNING, links, message, fix)
+
+
+def _works_now(plan: Plan, name: str) -> bool:
+    """One that does not has an error already."""
+    link = plan.link[name]
+    long_enough = not any(exceeds(plan.cable[each].needed_m, plan.cable[each].length_m) for each in link.cables)
+    return long_enough and link.reach_m is not None and not exceeds(link.length_m or 0, link.reach_m)
+
+
+def few_lengths(plan: Plan) -> Iterator[Finding]:
+    """A part is ordered in at most `max_lengths` lengths, and a bundle holds it in one."""
+    if (most := plan.rules.max_lengths) is None:
+        return
+    of_part, in_bundle = defaultdict[str, set[float]](set), defaultdict[tuple[str, str], set[float]](set)
+    for bundle, name, length in dict.fromkeys((e.bundle, e.part, e.length_m) for e in plan.cables if not e.stocked):
+        of_part[name].add(length)
+        in_bundle[bundle, name].add(length)
+    fix = f"Longer cables would put links past their reach: allow a medium that reaches farther. {_AFRESH}"
+    for name, lengths in of_part.items():
+        if len(lengths) > most:
+            message = f"{name} is ordered in {len(lengths)} lengths; `max_lengths` is {most}."
+            yield Finding("lengths", Severity.WARNING, (name,), message, fix)
+    causes = Causes(plan, "bundle", Severity.WARNING)
+    for (bundle, name), lengths in in_bundle.items():
+        if len(lengths) > 1:
+            message = f"{bundle} holds {name} in lengths of {listing(map(number, sorted(lengths)))} m."
+            causes.add("lengths", None, [bundle], message, fix)
+    yield from causes
+
+
+def heavy_low(plan: Plan) -> Iterator[Finding]:
+    """Servers stand low, unless the design itself gives their units."""
+    if plan.asked is None:
+        return
+    causes, held = Causes(plan, "rack", Severity.WARNING), {(e.rack, u) for e in plan.growth.devices for u in e.units}
+    for name, devices in plan.devices_in.items():
+        highest = next((device for device in devices if device.role is Role.SERVER), None)
+        if highest is None or highest.name not in plan.asked.device or plan.asked.device[highest.name].position.u:
+            continue
+        taken = {unit for device in devices for unit in device.units}
+        empty = sum(u < highest.u and u not in taken and (name, u) not in held for u in open_units(plan.rack[name]))
+        if empty > MOST_EMPTY_UNITS:
+            message = f"{name} has {empty} empty units under {highest.name}, which makes it top-heavy."
+            causes.add("top-heavy", None, [name], message, f"Fill it from the floor up. {_AFRESH}", empty)
+    yield from causes

@@ -1,0 +1,41 @@
+"""How regular a plan is: its types of rack and of bundle, and its lines to order."""
+
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable
+
+from trayline.measure.bill import LABOUR, SWITCH
+from trayline.model.design import Role
+from trayline.model.figures import Regularity
+from trayline.model.plan import Plan
+
+MOST_EMPTY_UNITS = 8
+"""Under a rack's highest server. With more, the rack is top-heavy."""
+
+
+def regularity(plan: Plan) -> Regularity:
+    """The plan has been tallied."""
+    elevations = {}
+    for rack, devices in plan.devices_in.items():
+        if elevation := tuple((each.u, each.model, each.role) for each in devices if each.role is not Role.PANEL):
+            elevations[rack] = elevation
+    contents = bundle_contents(plan)
+    pulled = ((each.id, frozenset(contents[each.id].items())) for each in plan.bundles if len(set(each.racks)) > 1)
+    lines = {(line.part, line.length_m) for line in plan.bom if line.category not in (SWITCH, LABOUR)}
+    return Regularity(_named("RT", elevations.items()), _named("BT", pulled), len(lines))
+
+
+def bundle_contents(plan: Plan) -> dict[str, Counter[tuple[str, float]]]:
+    """By bundle: how many cables it has of each part and length."""
+    contents: dict[str, Counter[tuple[str, float]]] = defaultdict(Counter)
+    for (bundle, part, length), many in Counter((e.bundle, e.part, e.length_m) for e in plan.cables).items():
+        contents[bundle][part, length] = many
+    return contents
+
+
+def _named(prefix: str, members: Iterable[tuple[str, Hashable]]) -> dict[str, tuple[str, ...]]:
+    """The commonest type is number 1."""
+    alike: dict[Hashable, list[str]] = defaultdict(list)
+    for name, sort in members:
+        alike[sort].append(name)
+    ranked = sorted(alike.values(), key=len, reverse=True)
+    return {f"{prefix}{number}": tuple(names) for number, names in enumerate(ranked, 1)}

@@ -1,0 +1,165 @@
+"""A pod's leaves are placed once, in a pattern, and every like pod gets the same. A tier of spines is a pattern too.
+
+A pattern is equal stacks of switches, at the same units of evenly spaced racks, in the order of their names.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from trayline.model.design import Device, Role
+from trayline.stages.place.estimate import UNSERVED, Layout
+from trayline.stages.place.floor import Flags, Floats, Ints
+from trayline.stages.place.slots import RackSlots
+
+_BEYOND_A_POD, _ROUND_A_TIER = 3, 24
+"""How many racks to either side are tried."""
+_STRIDES = (1, 2, 3, 4)
+_SAMPLE = 3
+"""So many pods, and so many switches of each, stand for the rest in the prices."""
+_TRIES = 12
+
+
+class _Batch(NamedTuple):
+    """Switches that stand together."""
+
+    devices: list[int]
+    home: int
+    """The rack from which a pattern's racks are counted."""
+
+
+class _Pattern(NamedTuple):
+    cost: float
+    racks: Ints
+    """As indices into the racks that are tried."""
+    unit: int
+    """The lowest of each stack."""
+    stack: int
+
+
+def batches(devices: Sequence[Device]) -> list[list[int]]:
+    """The generated switches that are free to move, by pod or by block of a tier."""
+    found: dict[object, list[int]] = defaultdict(list)
+    for at, device in enumerate(devices):
+        if device.fabric and device.role is not Role.SERVER and not device.rack and not device.u:
+            found[device.fabric, device.role, device.pod, device.block].append(at)
+    return list(found.values())
+
+
+def in_name_order(layout: Layout, devices: Sequence[Device]) -> Layout:
+    """Each batch takes its places rack by rack, from the top down."""
+    racks, units = layout.rack.copy(), layout.unit.copy()
+    for batch in batches(devices):
+        places = np.array(batch)[np.lexsort((-layout.unit[batch], layout.rack[batch]))]
+        racks[batch], units[batch] = layout.rack[places], layout.unit[places]
+    return Layout(racks, units)
+
+
+def stamp(slots: RackSlots, movable: Sequence[list[int]]) -> None:
+    """Move these batches into their cheapest patterns: leaves, then the tiers above, then leaves again."""
+    leaves = [each for each in movable if slots.limits.devices[each[0]].pod]
+    _stamp_pods(slots, leaves)
+    before = slots.cost
+    for batch in (each for each in movable if not slots.limits.devices[each[0]].pod):
+        racks = slots.layout.rack[batch]
+        offsets = np.arange(-_ROUND_A_TIER, _ROUND_A_TIER + 1)
+        _place_alike(slots, [_Batch(batch, int(np.median(racks)))], offsets, most_racks=2 * len(set(racks.tolist())))
+    if slots.cost < before:
+        _stamp_pods(slots, leaves)
+
+
+def _stamp_pods(slots: RackSlots, pods: Sequence[list[int]]) -> None:
+    """Pods are alike if their servers stand in the same way, in rows that break at the same place."""
+    limits, layout, floor = slots.limits, slots.layout, slots.limits.estimate.floor
+    alike: dict[object, list[_Batch]] = defaultdict(list)
+    spans: dict[object, int] = {}
+    for leaves in pods:
+        peers = np.unique(limits.wiring(leaves[0]).far.device).tolist()
+        if servers := [at for at in peers if limits.devices[at].role is Role.SERVER]:
+            racks = layout.rack[servers]
+            home = int(racks.min())
+            in_home_row = [floor.racks[rack].row == floor.racks[home].row for rack in racks.tolist()]
+            places = (
+                (racks - home).tobytes(),
+                (floor.bay[racks] - floor.bay[home]).tobytes(),
+                layout.unit[servers].tobytes(),
+            )
+            key = limits.devices[leaves[0]].fabric, len(leaves), *places, *in_home_row
+            alike[key].append(_Batch(leaves, home))
+            spans[key] = int(racks.max()) - home
+    for sort, like_pods in alike.items():
+        offsets = np.arange(-_BEYOND_A_POD, min(spans[sort], 2 * _ROUND_A_TIER) + _BEYOND_A_POD + 1)
+        _place_alike(slots, like_pods, offsets, most_racks=len(like_pods[0].devices))
+
+
+def _place_alike(slots: RackSlots, alike: list[_Batch], offsets: Ints, most_racks: int) -> None:
+    """Give as many as can take it the cheapest pattern; and then the rest theirs. One alone moves only to save."""
+    alone = len(alike) == 1
+    while alike:
+        size, height = len(alike[0].devices), int(slots.limits.units[alike[0].devices[0]])
+        wanted = np.array([batch.home for batch in alike])[:, None] + offsets
+        racks = np.clip(wanted, 0, len(slots.limits.open) - 1)
+        free, room = slots.without([device for batch in alike for device in batch.devices], racks)
+        room *= wanted == racks
+        prices = _prices(slots, alike, racks)
+        ranked: list[tuple[int, float, int, _Pattern, Flags]] = []
+        for pattern, fits in _patterns(size, height, most_racks, prices, free, room):
+            if len(set(slots.with_servers[racks[0, pattern.racks]].tolist())) == 1:
+                ranked.append((-int(fits.sum()), pattern.cost, len(ranked), pattern, fits))
+        for *_, pattern, fits in sorted(ranked)[:_TRIES]:
+            moves = []
+            for nth in np.flatnonzero(fits).tolist():
+                for place, device in enumerate(alike[nth].devices):
+                    rack, down = divmod(place, pattern.stack)
+                    unit = pattern.unit + (pattern.stack - 1 - down) * height
+                    moves.append((device, int(racks[nth, pattern.racks[rack]]), unit))
+            if slots.move(moves, most=0 if alone and not slots.over.any() else UNSERVED / 2):
+                alike = [batch for batch, moved in zip(alike, fits, strict=True) if not moved]
+                break
+        else:
+            return
+
+
+def _prices(slots: RackSlots, alike: Sequence[_Batch], racks: Ints) -> Floats:
+    """By rack and lowest unit: what the links of one of these switches would cost there, summed over a sample."""
+    width, units = racks.shape[1], slots.limits.open.shape[1]
+    which, unit = np.divmod(np.arange(width * units), units)
+    total = np.zeros(width * units)
+    for nth in _sample(len(alike)):
+        for at in _sample(len(alike[nth].devices)):
+            total += slots.prices(alike[nth].devices[at], racks[nth], which, unit)
+    return total.reshape(width, units)
+
+
+def _sample(size: int) -> list[int]:
+    return sorted({round(each) for each in np.linspace(0, size - 1, _SAMPLE).tolist()})
+
+
+def _patterns(
+    size: int, height: int, most_racks: int, prices: Floats, free: Flags, room: Ints
+) -> Iterator[tuple[_Pattern, Flags]]:
+    """For each set of racks, the pattern at the units that most batches can take and that cost least; and who can.
+
+    `free` is by batch, rack and unit. `room` is by batch and rack: how many more such switches its limits allow.
+    """
+    width, units = prices.shape
+    for stack in (each for each in range(1, size + 1) if size % each == 0 and size // each <= most_racks):
+        if (starts := units - stack * height + 1) < 1 or stack > room.max():
+            return
+        costs = sum(prices[:, step * height : step * height + starts] for step in range(stack))
+        runs = np.lib.stride_tricks.sliding_window_view(free, stack * height, axis=2).all(axis=3)
+        open_to = runs & (room >= stack)[:, :, None]
+        for stride in _STRIDES if size > stack else (1,):
+            steps = np.arange(size // stack) * stride
+            if steps[-1] >= width:
+                break
+            racks = np.arange(width - steps[-1])[:, None] + steps
+            cost = np.asarray(costs)[racks].sum(axis=1).round(2)
+            fits = open_to[:, racks].all(axis=2) & np.isfinite(cost)
+            takers = fits.sum(axis=0)
+            best = np.where(takers == takers.max(axis=1, keepdims=True), cost, np.inf).argmin(axis=1)
+            for first, unit in enumerate(best.tolist()):
+                if takers[first, unit]:
+                    yield _Pattern(float(cost[first, unit]), racks[first], unit, stack), fits[:, first, unit]

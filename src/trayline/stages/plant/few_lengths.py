@@ -1,0 +1,134 @@
+"""Few lengths: one of each part in a bundle, and at most `max_lengths` of each part in all, at the least cost.
+
+Cables are only ever made longer, and never so far that a link loses its reach, its margin or its loss budget.
+"""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from trayline.measure.bundles import Bundles
+from trayline.measure.optics.budget import fiber_loss, judge
+from trayline.model.cables import CablePart, Fiber
+from trayline.model.design import Rules
+from trayline.model.geometry import exceeds
+from trayline.model.standards import Kind
+from trayline.stages.plant.cabling import Cabling, Carried, Draft
+
+_A_METRE = 1e-4
+"""What a metre counts for beside the price, so that of two equal choices the shorter wins."""
+
+
+class Limits:
+    """How long each cable of some cabling may be."""
+
+    def __init__(self, cabling: Cabling, rules: Rules) -> None:
+        self._rules, self._known = rules, dict[object, float]()
+        self._channels: dict[Draft, list[tuple[Carried, list[Draft]]]] = defaultdict(list)
+        for carried in cabling.links.values():
+            for channel in carried.channels if carried.modules else ():
+                for draft in channel:
+                    self._channels[draft].append((carried, channel))
+
+    def longest(self, draft: Draft, shared: bool = False) -> float:
+        """With the other cables as they are; or if `shared`, with those of its make in a channel growing as much.
+
+        One that carries no new link is limited only by the lengths in which it is sold.
+        """
+        most = math.inf
+        for carried, channel in self._channels.get(draft, ()):
+            lengths = [self._with_margin(each, len(channel)) for each in channel]
+            room = self._room(carried, channel, lengths)
+            sharing = sum(each.part.make == draft.part.make for each in channel) if shared else 1
+            most = min(most, lengths[channel.index(draft)] + room / sharing if room >= 0 else draft.length_m)
+        cord = self._rules.max_cord
+        return min(most, cord) if cord and draft.part.kind is Kind.PATCH and draft.length_m <= cord else most
+
+    def _with_margin(self, draft: Draft, hops: int) -> float:
+        """The length that it would be if its route grew by `reach_margin`."""
+        grown = draft.measure.needed_m + self._rules.margin_needed
+        if (hops > 1 and draft.part.kind is not Kind.TRUNK) or not exceeds(grown, draft.length_m):
+            return draft.length_m
+        return draft.part.length_for(grown) or draft.length_m
+
+    def _room(self, carried: Carried, channel: Sequence[Draft], lengths: Sequence[float]) -> float:
+        """The metres that a channel of these lengths could gain."""
+        a, b = carried.modules
+        if (
+            key := (a.id, b.id, carried.plate and carried.plate.id, *lengths, *[e.part.id for e in channel])
+        ) not in self._known:
+            parts = [each.part for each in channel if isinstance(each.part, Fiber)]
+            budget = judge([(*each, carried.plate) for each in zip(parts, lengths, strict=True)], a.optic, b.optic)
+            decibels = budget.budget_db - self._rules.loss_margin_db - budget.loss_db
+            self._known[key] = min(budget.reach_m - budget.length_m, decibels / fiber_loss(parts[0], 1))
+        return self._known[key]
+
+
+def by_bundle(drafts: Sequence[Draft], bundles: Bundles) -> list[list[Draft]]:
+    """The cables of one make in each bundle."""
+    found: dict[object, list[Draft]] = defaultdict(list)
+    for draft in drafts:
+        found[bundles.racks(draft.ends), draft.part.make].append(draft)
+    return list(found.values())
+
+
+def use_few_lengths(alike: Sequence[Sequence[Draft]], limits: Limits, most: int) -> None:
+    """`alike` is as from `by_bundle`. A cable that has an id is in the hall already, and stays as it is."""
+    by_make: dict[str, list[Draft]] = defaultdict(list)
+    for drafts in alike:
+        sold = [each for each in drafts if each.part.length_for(each.length_m) == each.length_m and not each.stocked]
+        longest = max((each.length_m for each in sold), default=0.0)
+        for draft in sold:
+            if not draft.id and draft.length_m < longest and not exceeds(longest, limits.longest(draft)):
+                draft.length_m = longest
+            by_make[draft.part.make].append(draft)
+    for drafts in by_make.values():
+        if len({draft.length_m for draft in drafts}) > most:
+            _keep_to(most, drafts, limits)
+
+
+@dataclass
+class _Length:
+    """The cables of one make that have one length."""
+
+    length_m: float
+    longest_m: float = math.inf
+    """That all of them may be."""
+    parts: Counter[str] = field(default_factory=Counter)
+
+
+def _keep_to(most: int, drafts: Sequence[Draft], limits: Limits) -> None:
+    lengths = {length: _Length(length) for length in sorted({draft.length_m for draft in drafts})}
+    for draft in drafts:
+        own = lengths[draft.length_m]
+        own.longest_m = min(own.longest_m, draft.length_m if draft.id else limits.longest(draft, shared=True))
+        own.parts[draft.part.id] += 1
+    kept = _cheapest_set(list(lengths.values()), {draft.part.id: draft.part for draft in drafts}, most)
+    for draft in drafts:
+        draft.length_m = next(length for length in kept if length >= draft.length_m)
+
+
+def _cheapest_set(lengths: Sequence[_Length], parts: dict[str, CablePart], most: int) -> list[float]:
+    """Of rising lengths, the `most` to keep, each cable taking the next one up. More if reach allows no fewer."""
+    covering: list[dict[int, float]] = []  # by a kept length, and the first one that is rounded up to it: their cost
+    for last, kept in enumerate(lengths):
+        prices = {name: (part.price_at(kept.length_m) or 0) + _A_METRE * kept.length_m for name, part in parts.items()}
+        costs, cost = {}, 0.0
+        for first in range(last, -1, -1):
+            if first < last and exceeds(kept.length_m, lengths[first].longest_m):
+                break
+            cost += sum(many * prices[name] for name, many in lengths[first].parts.items())
+            costs[first] = cost
+        covering.append(costs)
+
+    best: dict[int, tuple[float, list[float]]] = {0: (0.0, [])}  # by how many of the lengths are covered
+    for size in range(1, len(lengths) + 1):
+        before = dict(best)
+        for last, costs in enumerate(covering):
+            for first in costs.keys() & before.keys():
+                longer = before[first][0] + costs[first], [*before[first][1], lengths[last].length_m]
+                best[last + 1] = min(best.get(last + 1, longer), longer)
+        if size >= most and len(lengths) in best:
+            break
+    return best[len(lengths)][1]
