@@ -1,6 +1,7 @@
 """Every cable is long enough for the way that it takes, and not far too long."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterator
 
 from trayline.check.causes import REPLAN, Causes
@@ -10,7 +11,7 @@ from trayline.measure.lengths import legs_of, rounded_up_by
 from trayline.model.cables import Assembly, CablePart
 from trayline.model.findings import Finding, Severity
 from trayline.model.geometry import exceeds
-from trayline.model.plan import Plan
+from trayline.model.plan import Cable, Plan
 from trayline.model.standards import Kind
 from trayline.words import count, listing, metres, number
 
@@ -37,9 +38,12 @@ def kinds(plan: Plan) -> Iterator[Finding]:
 
 
 def lengths(plan: Plan) -> Iterator[Finding]:
-    """Each cable has a way, and is long enough for it."""
+    """Each cable has a way, and is long enough for it but not far too long."""
     errors, warnings = Causes(plan, "cable"), Causes(plan, "cable", Severity.WARNING)
-    bays = Bays(plan.racks)
+    bays, longest_need = Bays(plan.racks), defaultdict[object, float](float)
+    for cable in plan.cables:
+        sort = _sort(plan, cable)
+        longest_need[sort] = max(longest_need[sort], cable.needed_m)
     for cable in plan.cables:
         part, needed = plan.catalog.cables[cable.part], cable.needed_m
         legs = legs_of(cable.ends, lambda device, _: plan.rack[plan.device[device].rack])
@@ -54,16 +58,18 @@ def lengths(plan: Plan) -> Iterator[Finding]:
             message = f"{cable.id} is {metres(cable.length_m)} and needs {metres(needed)}: {metres(-spare)} short."
             fix = f"Order {metres(enough)}." if enough else f"No {part.id} is that long: use another medium."
             errors.add("too-short", part.id, [cable.id, *plan.links_on[cable.id]], message, fix, -spare)
-        elif exceeds(spare, plan.rules.max_excess):
+        elif exceeds(cable.length_m - longest_need[_sort(plan, cable)], plan.rules.max_excess):
             message = f"{cable.id} is {metres(cable.length_m)} and needs {metres(needed)}: {metres(spare)} to store."
-            fix = f"Plan where the coils go, or add a length of about {math.ceil(needed)} m to {part.id} in a catalog."
-            if rounded_up_by(plan, cable):
-                fix = (
-                    "It has the length of its bundle. Plan where the coils go, or raise `max_lengths` or `max_excess`."
-                )
+            other = f"add a length of about {math.ceil(needed)} m to {part.id} in a catalog"
+            fix = f"Plan where the coils go, or {'raise `max_lengths`' if rounded_up_by(plan, cable) else other}."
             warnings.add("excess", part.id, [cable.id], message, fix, spare)
     yield from errors
     yield from warnings
+
+
+def _sort(plan: Plan, cable: Cable) -> object:
+    """Where a bundle has one length of each part, its excess is that of its longest run."""
+    return (cable.bundle, cable.part, cable.length_m) if plan.rules.max_lengths else cable.id
 
 
 def long_cords(plan: Plan) -> Iterator[Finding]:

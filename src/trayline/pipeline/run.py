@@ -23,8 +23,8 @@ from trayline.stages.place import Placement, movable
 from trayline.stages.route.propose import sized, with_trays
 
 FIXED = (Strategy.MIDDLE_OF_ROW, Strategy.TOP_OF_RACK, Strategy.END_OF_ROW, Strategy.CENTRAL)
-_PRICE_ALL_LINKS = 4096
-"""In a larger plan, a placement is cabled only if its estimate gives it a chance."""
+_LARGE_LINKS, _DOUBT_IF_LARGE, _DOUBT = 4096, 0.002, 0.03
+"""A placement is cabled only if its estimate is within this share of the best, besides the estimate's own error."""
 _WORTH_SEARCHING = 0.001
 """The share of the cost that the search must save, to be preferred to a pattern that crews know."""
 
@@ -94,10 +94,11 @@ def _estimate(placement: Placement | NoRoom) -> float:
 
 
 def _makes_needless(known: _Candidate, other: Placement) -> bool:
-    """Whether another placement is the same, or in a large plan, is estimated to cost clearly more."""
+    """Whether another placement is the same, or is estimated to cost clearly more than one that has no fault."""
     estimate, made = known.placement.estimate, known.plan
-    doubt = max(0.002 * estimate, 2 * abs(made.totals.cost - estimate))
-    outclassed = len(made.links) > _PRICE_ALL_LINKS and not made.errors and other.estimate > estimate + doubt
+    share = _DOUBT_IF_LARGE if len(made.links) > _LARGE_LINKS else _DOUBT
+    doubt = max(share * estimate, 2 * abs(made.totals.cost - estimate))
+    outclassed = other.estimate > estimate + doubt and not any(_merit(known)[:-2])
     return outclassed or other.devices == known.placement.devices
 
 

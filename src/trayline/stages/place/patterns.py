@@ -19,7 +19,9 @@ _BEYOND_A_POD, _ROUND_A_TIER = 3, 24
 _STRIDES = (1, 2, 3, 4)
 _SAMPLE = 3
 """So many pods, and so many switches of each, stand for the rest in the prices."""
-_TRIES = 12
+_FEW_SWITCHES, _TRIES_IF_FEW, _TRIES = 16, 40, 12
+"""Of the cheapest patterns, so many are tried for one whose cables fit the racks."""
+_FEW_RACKS = 8
 
 
 class _Batch(NamedTuple):
@@ -65,7 +67,9 @@ def stamp(slots: RackSlots, movable: Sequence[list[int]]) -> None:
     for batch in (each for each in movable if not slots.limits.devices[each[0]].pod):
         racks = slots.layout.rack[batch]
         offsets = np.arange(-_ROUND_A_TIER, _ROUND_A_TIER + 1)
-        _place_alike(slots, [_Batch(batch, int(np.median(racks)))], offsets, most_racks=2 * len(set(racks.tolist())))
+        _place_alike(
+            slots, [_Batch(batch, int(np.median(racks)))], offsets, max(_FEW_RACKS, 2 * len(set(racks.tolist())))
+        )
     if slots.cost < before:
         _stamp_pods(slots, leaves)
 
@@ -108,7 +112,7 @@ def _place_alike(slots: RackSlots, alike: list[_Batch], offsets: Ints, most_rack
         for pattern, fits in _patterns(size, height, most_racks, prices, free, room):
             if len(set(slots.with_servers[racks[0, pattern.racks]].tolist())) == 1:
                 ranked.append((-int(fits.sum()), pattern.cost, len(ranked), pattern, fits))
-        for *_, pattern, fits in sorted(ranked)[:_TRIES]:
+        for *_, pattern, fits in sorted(ranked)[: _TRIES_IF_FEW if size * len(alike) <= _FEW_SWITCHES else _TRIES]:
             moves = []
             for nth in np.flatnonzero(fits).tolist():
                 for place, device in enumerate(alike[nth].devices):

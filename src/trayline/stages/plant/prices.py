@@ -18,6 +18,8 @@ from trayline.stages.plant.options import Channel
 
 _TO_PANEL_M = 2.0
 _WITHIN_A_RACK_M = 12.0
+_COILED = 1.1
+"""Copper hangs in the managers with the slack that it gains by taking the length of its bundle."""
 _SMALL_TRUNK_CORDS = {1: 5.5, 2: 3.3, 3: 2.7, 4: 2.0, 5: 1.7}
 """TRUNK_CORDS where only its length gives it a trunk, by the links between its two devices: no others may share it."""
 _MOST_TOGETHER = 8
@@ -119,5 +121,6 @@ def _rate(shape: Shape, offer: Offer | None, laid_m: float, shares: int, in_a_tr
             return (cable.head_watts if cage == head else cable.leg_watts) / len(shape.at(cage))
         return offer.modules[cage].watts / len(shape.at(cage))
 
-    cords = (cords_of(cable) + in_a_trunk * bool(first.trunks)) * len(channels) / len(shape.links)
+    coiled = _COILED if cable.kind.cargo is Cargo.COPPER else 1
+    cords = (cords_of(cable) * coiled + in_a_trunk * bool(first.trunks)) * len(channels) / len(shape.links)
     return Rate(laid_m, (offer.verdict.cost or 0.0) / shares, cords, watts(first.a[0]), watts(first.b[0]))

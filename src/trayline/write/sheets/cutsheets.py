@@ -16,6 +16,7 @@ from trayline.write.sheets.flow import MARGIN, TICK, Flow, crew_pdf, framed
 from trayline.write.sheets.pulls import pull_sheets
 from trayline.write.sheets.racks import rack_sheets
 from trayline.write.sheets.testing import polarity_sheets, test_sheets
+from trayline.write.sheets.types import type_sheets
 
 _LEAST_FLOOR_SCALE = 28.0
 """In points to the metre."""
@@ -27,8 +28,9 @@ _READING = (
     "port, [4/2] means cage 4, second socket. #1 and #2 are the two sockets of a port that takes two cords.",
     "A trunk lands on the back of its panels: leg 1 on the first port of the range at both ends, and so on in order. "
     "2M1 is the first MPO behind the cassette in slot 2. A leg's number follows the point: C00001.2.",
-    "Way lists the trays in order from this rack. Bayed means straight through the open sides of the racks. Take each "
-    "cable to the nearer side manager, on the face that its port is on: the lengths assume it.",
+    "Way lists the trays in order from this rack. Bayed means straight through the open sides of the racks. Keep to "
+    "the face that the port is on. For a tray, take the nearer side manager; for a bayed rack, the one towards it; "
+    "within a rack, one manager for both ends. The lengths assume it.",
     f"Hours are a rough estimate for one person: {number(bill.MINUTES_A_PLUG)} minutes a plug, "
     f"{number(bill.MINUTES_A_METRE)} a metre, and {number(bill.MINUTES_TO_SET_UP)} to reach each bundle's trays.",
 )
@@ -41,6 +43,7 @@ def files(job: Job) -> dict[str, bytes]:
     sections = {
         "Change order": _change_order(pdf, plan),
         "Floor plan": _floor(pdf, plan, racks),
+        "Rack and bundle types": type_sheets(pdf, job),
         "Pull sheets": pull_sheets(pdf, job),
         "Racks": [page for pages in by_rack.values() for page in pages],
         "Polarity": polarity_sheets(pdf, job),

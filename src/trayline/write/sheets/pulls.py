@@ -60,7 +60,9 @@ def _card(page: Page, lines: Sequence[_Line], left: float, top: float, wide: flo
 
 def _lines(flow: Flow, job: Job, bundle: Bundle, cables: Sequence[Cable], room: float) -> list[_Line]:
     plan, (near, far) = job.plan, bundle.racks
-    where = f"within {near}" if near == far else f"{near} to {far}"
+    where = (
+        f"within {near}" if near == far else f"{near} to {far}, type {plan.regularity.type_of_bundle.get(bundle.id)}"
+    )
     hours = f", about {number(max(0.1, bundle.hours), 1)} h" * (not plan.change)
     found: list[_Line] = [(f"{bundle.id}  {where}: {count(len(cables), 'cable')}{hours}", True, False)]
     by_way: dict[tuple[str, ...], dict[tuple[str, float], list[str]]] = {}

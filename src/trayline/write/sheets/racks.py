@@ -62,7 +62,12 @@ def _rack(
     plot(flow.page, elevations(plan, rack), (flow.left, flow.top), (_ELEVATION_WIDTH, flow.top - flow.bottom))
     flow.left += _ELEVATION_WIDTH + 12
     load, devices = plan.loads.get(rack.name), plan.devices_in[rack.name]
-    flow.heading("Devices" + (f": {number(load.watts / 1000, 1)} kW, {load.weight_kg:,.0f} kg" if load else ""))
+    sort = plan.regularity.type_of.get(rack.name)
+    flow.heading(
+        "Devices"
+        + f", type {sort}" * bool(sort)
+        + (f": {number(load.watts / 1000, 1)} kW, {load.weight_kg:,.0f} kg" if load else "")
+    )
     rows = [
         ("", span(each.u, each.height_u), each.name, plan.catalog.models[each.model].mpn, plates.get(each.name, ""))
         for each in devices
