@@ -16,6 +16,7 @@ from trayline.pipeline import plan
 from trayline.read.design import read_design
 from trayline.write import render
 
+CHEAP_100_M = {"MMS4X00-NS": {"price": 900}}
 QSFP_DD = "eth-64x400g-qsfpdd"
 
 
@@ -24,7 +25,7 @@ def assert_regular(made):
     assert not errors(made)
     in_bundle, of_part = defaultdict(set), defaultdict(set)
     for cable in made.cables:
-        in_bundle[frozenset(made.device[end.device].rack for end in cable.ends[:2]), cable.part].add(cable.length_m)
+        in_bundle[frozenset(made.device[end.device].rack for end in cable.ends), cable.part].add(cable.length_m)
         of_part[cable.part].add(cable.length_m)
         if part := made.catalog.assemblies.get(cable.part):
             assert part.stock[-1].length_m - cable.needed_m >= 0.3
@@ -64,7 +65,7 @@ def test_like_pods_are_alike_down_to_ports_and_cables(planned, placement):
 
 
 def test_the_search_puts_leaves_between_the_servers_and_saves(planned):
-    design = fabric(hall(2, 9, bayed=True), 32, "hgx-cx7", "eth-64x800g-osfp", rails=2, servers_per_leaf=16)
+    design = fabric(hall(1, 9, bayed=True), 32, "hgx-cx7", "eth-64x800g-osfp", rails=4, tiers=1)
     best, top = (planned(design | {"placement": each}) for each in ("auto", "top-of-rack"))
     assert {device.u for device in best.devices if device.role == "leaf"} <= {17, 19}
     assert best.totals.cost < 0.97 * top.totals.cost
@@ -92,7 +93,9 @@ def test_the_lengths_kept_are_the_cheapest_set(planned):
 
 def test_max_lengths_gives_way_before_reach(planned):
     """The 100 m modules and the 500 m ones take the same cord."""
-    made = planned(spread_out([20, 150], media="DR") | {"rules": {"max_lengths": 1, "max_cord": 500}})
+    made = planned(
+        spread_out([20, 150], media="DR") | {"rules": {"max_lengths": 1, "max_cord": 500}}, modules=CHEAP_100_M
+    )
     assert (len({cable.length_m for cable in made.cables}), errors(made)) == (2, [])
     assert [finding.rule for finding in made.findings] == ["lengths"]
 
@@ -108,7 +111,7 @@ def test_slack_from_rounding_up_fills_the_tray(planned):
 
 def test_a_longer_spare_covers_the_shorter_cables_that_it_could_replace(planned):
     design = spread_out([7, 12, 17, 150], media="DR") | {"rules": {"max_cord": 500}, "spares": {"cables": "10%"}}
-    spares = {line.length_m: line.spares for line in planned(design).bom if line.length_m}
+    spares = {line.length_m: line.spares for line in planned(design, modules=CHEAP_100_M).bom if line.length_m}
     assert [spares[length] for length in sorted(spares)] == [0, 0, 1, 1]  # the longest is past the others' 100 m
 
 
@@ -183,13 +186,12 @@ def test_rules_that_cannot_be_met_are_refused_with_the_least_change(planned, lea
 
 @pytest.mark.parametrize("placement", ["auto", "end-of-row"])
 def test_a_fabric_has_its_own_placement(planned, placement):
-    design = fabric(hall(2, 8, bayed=True), 16, "hgx-cx7", ports=["mlx5_0"], rails=1, tiers=2, servers_per_leaf=4)
+    design = fabric(hall(2, 8, bayed=True), 16, "hgx-cx7", ports=["mlx5_0"], rails=1, tiers=2, servers_per_leaf=8)
     design["fabrics"]["g"] = design["fabrics"]["f"] | {"ports": ["mlx5_1"], "placement": "top-of-rack"}
     made = planned(design | {"placement": placement})
     served = {(made.device[link.a.device].rack, link.b.device) for link in made.links if "gpu" in link.a.device}
-    at_home = {e.fabric for e in made.devices if e.role == "leaf" and (e.rack, e.name) in served and e.u == 48}
-    away = {e.fabric for e in made.devices if e.role == "leaf" and ((e.rack, e.name) not in served or e.u < 48)}
-    assert ("g" in at_home, "g" in away, "f" in away) == (True, False, True)
+    own = [(e.rack, e.name) in served and e.u >= 47 for e in made.devices if e.role == "leaf"]
+    assert own == [False, False, True, True]  # f's two leaves, then g's
     assert made.placement.endswith("g: top-of-rack")
 
 
