@@ -11,6 +11,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import Counter
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -108,21 +109,29 @@ def scale(args: argparse.Namespace, folder: Path) -> None:
             row(f"`{command}`", f"{gpus:,}", f"{links:,}", f"{seconds:.1f}", f"{megabytes:,.0f}", *ratios)
 
 
-def savings(args: argparse.Namespace, folder: Path) -> None:
-    table("template", "best fixed strategy", "its cost", "`auto`", "saving")
+def regularity(args: argparse.Namespace, folder: Path) -> None:
+    designs = {"8,192 GPUs": args.design} if args.design.exists() else {}
     for name in (line.split()[0] for line in python(*TRAYLINE, "init", "--list").splitlines()[1:]):
         python(*TRAYLINE, "init", folder / name, "--template", name)
-        design, costs = trayline.load_design(folder / name / "design.yaml"), {}
-        for strategy in ("auto", "top-of-rack", "middle-of-row", "end-of-row", "central"):
+        designs[name] = folder / name / "design.yaml"
+    heads = "elevations", "bundle types", "most lengths", "least margin", "warnings", "cost"
+    table("design", *heads, "best fixed strategy", "saving")
+    for name, path in designs.items():
+        design, costs = trayline.load_design(path), {}
+        for strategy in ("top-of-rack", "middle-of-row", "end-of-row", "central"):
             with suppress(trayline.InputError):
                 plan = trayline.plan_design(design, placement=strategy)
                 costs |= {} if plan.errors else {strategy: plan.totals.cost}
-        searched, best = costs.pop("auto"), min(costs, key=costs.__getitem__)
-        row(name, best, f"{costs[best]:,.0f}", f"{searched:,.0f}", f"{1 - searched / costs[best]:.1%}")
+        plan, best = trayline.plan_design(design, placement="auto"), min(costs, key=costs.__getitem__)
+        lengths = Counter(part for part, _ in {(cable.part, cable.length_m) for cable in plan.cables})
+        types = len(plan.regularity.rack_types), len(plan.regularity.bundle_types)
+        warnings = ", ".join(dict.fromkeys(finding.rule for finding in plan.findings))
+        figures = max(lengths.values()), f"{plan.headroom.least_margin_m:.2f} m", warnings, f"{plan.totals.cost:,.0f}"
+        row(name, *types, *figures, best, f"{1 - plan.totals.cost / costs[best]:.1%}")
 
 
 def main() -> None:
-    parts = {each.__name__: each for each in (start, pod, scale, savings)}
+    parts = {each.__name__: each for each in (start, pod, scale, regularity)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=parts, action="append")
     parser.add_argument(
