@@ -2,23 +2,36 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from trayline.measure.port_names import Ports
+from trayline.measure.port_names import PortNames
 from trayline.model.design import Role
+from trayline.model.netlist import Terminal
 from trayline.model.plan import Link, Plan
 from trayline.model.wiring import Edge, Endpoint, Wiring
 
 
-class SeenPort(NamedTuple):
-    """A port of a device. `key` is empty if the device has none of that name."""
+class Lanes(NamedTuple):
+    """Where a port starts, which is the same however its cage is split."""
 
+    device: str
+    cage: str
+    first: int
+    """In eighths of the cage."""
+
+
+class SeenPort(NamedTuple):
     device: str | None
-    key: tuple[str, int] | tuple[()]
-    """Its cage, and its first lane in eighths."""
+    """None if the plan has none of that name."""
+    lanes: Lanes | None
+    """None if the device has no port of that name."""
     port: str
-    written: str
+    endpoint: Endpoint
+
+    @property
+    def written(self) -> str:
+        return f"{self.endpoint.device}:{self.endpoint.port}"
 
 
 class SeenLink(NamedTuple):
@@ -27,8 +40,8 @@ class SeenLink(NamedTuple):
     edge: Edge
 
 
-def lane_key(cage: str, share: int, shares: int) -> tuple[str, int]:
-    return cage, (share - 1) * 8 // shares
+def lanes_of(end: Terminal) -> Lanes:
+    return Lanes(end.device, end.cage, (end.share - 1) * 8 // end.shares)
 
 
 class PortFinder:
@@ -38,55 +51,42 @@ class PortFinder:
         self._exact |= {seen.casefold(): name for seen, name in names.items()}
         short: dict[str, list[str]] = defaultdict(list)
         for folded, name in self._exact.items():
-            short[folded.partition(".")[0]].append(name)
+            short[_host(folded)].append(name)
         self._short = {stem: own[0] for stem, own in short.items() if len(set(own)) == 1}
-        self.link_at: dict[tuple[str | None, object], Link] = {
-            (end.device, lane_key(end.cage, end.share, end.shares)): link
-            for link in plan.links
-            for end in (link.a, link.b)
-        }
-        self._planned = {
-            (end.device, end.cage, end.share, end.shares) for link in plan.links for end in (link.a, link.b)
-        }
+        ends = [(end, link) for link in plan.links for end in (link.a, link.b)]
+        self.link_at: dict[Lanes | None, Link] = {lanes_of(end): link for end, link in ends}
+        self._planned = {(end.device, end.cage, end.share, end.shares) for end, _ in ends}
 
     def device(self, endpoint: Endpoint) -> str | None:
-        """By its name in any case, with or without a domain; or else by the one name among its other words."""
-        for text in (endpoint.device, *endpoint.hints[:1]):
+        """By its name in any case, with or without a domain; or else by the one name in its description."""
+        for text in (endpoint.device, *endpoint.addresses):
             if found := self._exact.get(text.casefold()):
                 return found
-        if not endpoint.nameless and (found := self._short.get(endpoint.device.casefold().partition(".")[0])):
-            return found
-        words = [word.strip(".") for hint in endpoint.hints for word in re.findall(r"[\w.-]+", hint.casefold())]
-        named = {name for word in words if (name := self._exact.get(word) or self._short.get(word.partition(".")[0]))}
-        return named.pop() if len(named) == 1 and endpoint.nameless else None
+        if not endpoint.nameless:
+            return self._short.get(_host(endpoint.device.casefold()))
+        words = [word.strip(".") for word in re.findall(r"[\w.-]+", endpoint.description.casefold())]
+        named = {name for word in words if (name := self._exact.get(word) or self._short.get(_host(word)))}
+        return named.pop() if len(named) == 1 else None
 
-    def seen_links(self, wiring: Wiring) -> Iterator[SeenLink]:
-        found = [[(endpoint, self.device(endpoint)) for endpoint in edge[:2]] for edge in wiring.edges]
-        written: dict[str, set[str]] = defaultdict(set)
-        for endpoint, device in (each for pair in found for each in pair):
-            written[device or ""].add(endpoint.port)
-        models = self._plan.catalog.models
-        ports = {name: Ports(models[self._plan.device[name].model], own) for name, own in written.items() if name}
-        for edge, pair in zip(wiring.edges, found, strict=True):
-            a, b = (self._seen_port(endpoint, device, ports.get(device or "")) for endpoint, device in pair)
-            yield SeenLink(a, b, edge)
+    def seen_links(self, dumps: Sequence[Wiring]) -> list[SeenLink]:
+        """The dumps are taken to spell each device's ports in one way."""
+        edges = [edge for dump in dumps for edge in (*dump.edges, *dump.half_seen)]
+        devices = {end: self.device(end) for edge in edges for end in (edge.a, edge.b)}
+        written: dict[str, list[Endpoint]] = defaultdict(list)
+        for end, device in devices.items():
+            if device:
+                written[device].append(end)
+        seen = {end: SeenPort(device, None, end.port, end) for end, device in devices.items()}
+        for device, ends in written.items():
+            ports = PortNames(self._plan.catalog.models[self._plan.device[device].model], ends)
+            for end in ends:
+                if found := ports.find(end):
+                    port = next((e for e in found if (device, e.cage, e.share, e.shares) in self._planned), found[0])
+                    lanes = Lanes(device, port.cage, (port.share - 1) * 8 // port.shares)
+                    seen[end] = SeenPort(device, lanes, port.name, end)
+        return [SeenLink(seen[edge.a], seen[edge.b], edge) for edge in edges]
 
-    def _seen_port(self, endpoint: Endpoint, device: str | None, ports: Ports | None) -> SeenPort:
-        written = f"{endpoint.device}:{endpoint.port}"
-        if ports is None:
-            return SeenPort(None, (), endpoint.port, written)
-        others = (
-            endpoint._replace(port=word)
-            for hint in endpoint.hints[:1]
-            if not endpoint.numbered
-            for word in reversed(re.findall(r"[\w/-]+", hint))
-        )
-        found = next(filter(None, (ports.find(each, None) for each in (endpoint, *others))), [])
-        port = min(
-            found, key=lambda each: (device, each.cage, each.share, each.shares) not in self._planned, default=None
-        )
-        return (
-            SeenPort(device, lane_key(port.cage, port.share, port.shares), port.name, written)
-            if port
-            else SeenPort(device, (), endpoint.port, written)
-        )
+
+def _host(name: str) -> str:
+    """Without a domain, or the serial number that NX-OS puts in brackets. An IP address stays whole."""
+    return name if name.replace(".", "").isdigit() else re.split(r"[.(]", name)[0]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from trayline.analysis.seen_links import PortFinder, SeenLink, SeenPort, lane_key
+from trayline.analysis.seen_links import Lanes, PortFinder, SeenLink, SeenPort, lanes_of
 from trayline.model.design import Role
 from trayline.model.netlist import Terminal
 from trayline.model.plan import Link, Plan
@@ -13,43 +13,42 @@ from trayline.words import listing
 
 def verify(plan: Plan, dumps: Sequence[Wiring], names: Mapping[str, str]) -> PunchList:
     finder = PortFinder(plan, names)
-    seen = [each for dump in dumps for each in finder.seen_links(dump)]
+    live = [dump for dump in dumps if dump.live]
+    seen, covered = finder.seen_links(live), set(_reported_on(plan, live, finder))
+    for listed in (finder.seen_links([dump]) for dump in dumps if not dump.live):
+        seen += listed
+        covered.update(_listed_among(plan, listed, finder))
+
     comparison = _Comparison(plan, finder)
     items = list(comparison.of(seen))
-    covered = {link.id for dump in dumps for link in _covered(plan, dump, finder)}
     silent = [link for link in plan.links if link.id not in comparison.accounted]
     items += [comparison.missing(link) for link in silent if link.id in covered]
     order = {rack.name: index for index, rack in enumerate(plan.racks)}
     items.sort(key=lambda item: (order[item.rack], -item.u, item.links, item.message))
-    strangers = {
-        endpoint.device: None
-        for each in seen
-        for endpoint, seen_port in zip(each.edge[:2], each[:2], strict=True)
-        if not (seen_port.device or endpoint.nameless)
-    }
-    return PunchList(
-        len(comparison.matched), tuple(items), sum(link.id not in covered for link in silent), tuple(strangers)
-    )
+    unknown = (port.endpoint for each in seen for port in (each.a, each.b) if not port.device)
+    strangers = tuple(dict.fromkeys(each.device for each in unknown if not each.nameless))
+    return PunchList(len(comparison.matched), tuple(items), sum(link.id not in covered for link in silent), strangers)
 
 
-def _covered(plan: Plan, dump: Wiring, finder: PortFinder) -> Iterator[Link]:
-    """The links that a dump would show if they were there. A host's LLDP cannot see its own BMC's."""
-    if dump.live is None:
-        listed = {finder.device(endpoint) for edge in dump.edges for endpoint in edge[:2]}
-        fabrics = {link.fabric for each in finder.seen_links(dump) if (link := finder.link_at.get(each.a[:2]))}
-        yield from (e for e in plan.links if e.fabric in fabrics and {e.a.device, e.b.device} <= listed)
-        return
-    reporters = {finder.device(endpoint) for endpoint in dump.reporters}
-    for link in (each for each in plan.links if each.protocol is dump.live):
-        if any(end.device in reporters for end in (link.a, link.b)) and "bmc" not in (
-            link.a.cage.casefold(),
-            link.b.cage.casefold(),
-        ):
-            yield link
+def _reported_on(plan: Plan, dumps: Sequence[Wiring], finder: PortFinder) -> Iterator[str]:
+    """The links that the dumps would show if they were there. A host's LLDP cannot see its own BMC's."""
+    reporters = {(finder.device(each), dump.live) for dump in dumps for each in dump.reporters}
+    for link in plan.links:
+        to_bmc = "bmc" in (link.a.cage.casefold(), link.b.cage.casefold())
+        if not to_bmc and any((end.device, link.protocol) in reporters for end in (link.a, link.b)):
+            yield link.id
 
 
-def _key(end: Terminal) -> tuple[str, tuple[str, int]]:
-    return end.device, lane_key(end.cage, end.share, end.shares)
+def _listed_among(plan: Plan, seen: Sequence[SeenLink], finder: PortFinder) -> Iterator[str]:
+    """The links that a list would have: those between its devices, in its fabrics."""
+    devices = {port.device for each in seen for port in (each.a, each.b)}
+    fabrics = {link.fabric for each in seen if (link := finder.link_at.get(each.a.lanes))}
+    return (each.id for each in plan.links if each.fabric in fabrics and {each.a.device, each.b.device} <= devices)
+
+
+def _ends(link: Link, seen: SeenPort) -> tuple[Terminal, Terminal]:
+    """The link's end at that port, and its other."""
+    return (link.a, link.b) if seen.lanes == lanes_of(link.a) else (link.b, link.a)
 
 
 class _Comparison:
@@ -57,83 +56,69 @@ class _Comparison:
         self._plan, self._link_at = plan, finder.link_at
         self.matched: set[str] = set()
         self.accounted: set[str] = set()
+        """The links that are matched, or are in a finding."""
 
     def of(self, seen: Sequence[SeenLink]) -> Iterator[PunchItem]:
         """Those with both ends known come first, since they may settle what another dump could not name."""
-        whole = {frozenset((each.a[:2], each.b[:2])): each for each in seen if each.a.key and each.b.key}
+        whole: dict[frozenset[Lanes], SeenLink] = {}
+        for each in sorted(seen, key=lambda each: _speed(each) or float("inf")):  # of two reports, the slower counts
+            if each.a.lanes and each.b.lanes:
+                whole.setdefault(frozenset((each.a.lanes, each.b.lanes)), each)
         wrong = []
         for each in whole.values():
-            if (
-                (link := self._link_at.get(each.a[:2]))
-                and link is self._link_at.get(each.b[:2])
-                and each.a[:2] != each.b[:2]
-            ):
+            link = self._link_at.get(each.a.lanes)
+            if link and lanes_of(_ends(link, each.a)[1]) == each.b.lanes:
                 self.accounted.add(link.id)
-                if each.edge.gbps and each.edge.gbps < link.speed_gbps:
-                    yield self._degraded(link, each.edge.gbps)
+                if (gbps := _speed(each)) and gbps < link.speed_gbps:
+                    yield self._degraded(link, gbps)
                 else:
                     self.matched.add(link.id)
             else:
                 wrong.append(each)
         yield from self._wrong(wrong)
-        known = {seen_port[:2] for each in whole.values() for seen_port in each[:2]}
+        known = {lanes for pair in whole for lanes in pair}
         for each in seen:
-            near, far = (
-                (each.a, each.b) if each.a.key and (each.a[:2] in self._link_at or not each.b.key) else (each.b, each.a)
-            )
-            if near.key and not far.key and near[:2] not in known:
-                known.add(near[:2])
-                yield self._half(near, far)
+            near, far = (each.a, each.b) if each.a.lanes else (each.b, each.a)
+            if near.lanes and not far.lanes and near.lanes not in known:
+                known.add(near.lanes)
+                yield self._far_port_unknown(near, far)
+        yield from self._neither_port_known([each for each in seen if not (each.a.lanes or each.b.lanes)])
 
     def missing(self, link: Link) -> PunchItem:
         words = f"{link.b.port} has no link. Check {self._cable(link, link.b)} from there to {self._there(link.a)}"
         return self._item("missing", [link], link.b.device, words)
 
     def _wrong(self, wrong: list[SeenLink]) -> Iterator[PunchItem]:
-        leads_to = {near[:2]: far for each in wrong for near, far in (each[:2], each[1::-1])}
+        leads_to = {near.lanes: far for each in wrong for near, far in ((each.a, each.b), (each.b, each.a))}
         for each in wrong:
-            ends = [(seen_port, link) for seen_port in each[:2] if (link := self._link_at.get(seen_port[:2]))]
+            ends = [(port, link) for port in (each.a, each.b) if (link := self._link_at.get(port.lanes))]
             if not ends:
-                yield self._item(
-                    "unexpected",
-                    [],
-                    each.b.device,
-                    f"remove the cable from {each.b.port} to {self._seen_port(each.a)}; none is planned",
-                )
-                continue
-            # The end that is right is taken to be a link's a end, which is the server's or the lower tier's.
-            (good, link), *other = sorted(ends, key=lambda end: (end[0][:2] != _key(end[1].a), self._tier(end[0])))
-            if link.id in self.accounted and all(each.id in self.accounted for _, each in other):
-                continue
-            bad, wanted = leads_to[good[:2]], link.b if good[:2] == _key(link.a) else link.a
-            second = other[0][1] if other else None
-            partner = second and (second.a if bad[:2] == _key(second.b) else second.b)
-            self.accounted.add(link.id)
-            if second and partner and (found := leads_to.get(_key(wanted))) and found[:2] == _key(partner):
+                words = f"remove the cable from {each.b.port} to {self._place(each.a)}; none is planned"
+                yield self._item("unexpected", [], each.b.device, words)
+            elif any(link.id not in self.accounted for _, link in ends):
+                # The end that is right is taken to be a link's a end, which is the server's or the lower tier's.
+                good, link = min(ends, key=lambda end: (end[0].lanes != lanes_of(end[1].a), self._tier(end[0])))
+                yield self._misplaced(link, good, each.b if good is each.a else each.a, leads_to)
+
+    def _misplaced(
+        self, link: Link, good: SeenPort, bad: SeenPort, leads_to: dict[Lanes | None, SeenPort]
+    ) -> PunchItem:
+        """A link that starts rightly at `good` and ends at `bad`, perhaps in the place of a second link."""
+        own, wanted = _ends(link, good)
+        self.accounted.add(link.id)
+        displaced = []
+        if second := self._link_at.get(bad.lanes):
+            taken, partner = _ends(second, bad)
+            if (found := leads_to.get(lanes_of(wanted))) and found.lanes == lanes_of(partner):
                 self.accounted.add(second.id)
-                yield self._swapped(
-                    link,
-                    second,
-                    (link.b if wanted is link.a else link.a, partner),
-                    (wanted, second.b if partner is second.a else second.a),
-                )
-                continue
-            lost = (
-                [second]
-                if second and partner and _key(partner) not in leads_to and second.id not in self.accounted
-                else []
-            )
-            self.accounted |= {each.id for each in lost}
-            there = wanted.port if wanted.device == bad.device else self._there(wanted)
-            words = (
-                f"move {self._cable(link, wanted)} from {bad.port} to {there}; it comes from {self._seen_port(good)}"
-            )
-            yield self._item(
-                "miswired",
-                [link, *lost],
-                bad.device,
-                words + "".join(f". {bad.port} is for {self._cable(each, None)}" for each in lost),
-            )
+                return self._swapped(link, second, (own, partner), (wanted, taken))
+            if lanes_of(partner) not in leads_to and second.id not in self.accounted:
+                self.accounted.add(second.id)
+                displaced.append(second)
+        there = wanted.port if wanted.device == bad.device else self._there(wanted)
+        words = f"move {self._cable(link, wanted)} from {bad.port} to {there}; it comes from {self._place(good)}"
+        words += "".join(f". {bad.port} is for {self._cable(each, None)}" for each in displaced)
+        return self._item("miswired", [link, *displaced], bad.device, words)
 
     def _swapped(self, first: Link, second: Link, *sides: tuple[Terminal, Terminal]) -> PunchItem:
         """Swapping either pair of ends mends it. The likelier is the pair that is closer together."""
@@ -149,20 +134,38 @@ class _Comparison:
         words = f"swap the cables in {one.port} and {there}, {self._cable(first, one)} and {self._cable(second, other)}"
         return self._item("swapped", (first, second), one.device, words)
 
-    def _half(self, near: SeenPort, far: SeenPort) -> PunchItem:
-        """Of a link whose far port is not known."""
-        if (link := self._link_at.get(near[:2])) is None:
-            return self._item(
-                "unexpected", [], near.device, f"{near.port} has a link to {far.written}, and none is planned"
-            )
+    def _far_port_unknown(self, near: SeenPort, far: SeenPort) -> PunchItem:
+        if (link := self._link_at.get(near.lanes)) is None:
+            words = f"{near.port} has a link to {far.written}, and none is planned"
+            return self._item("unexpected", [], near.device, words)
         self.accounted.add(link.id)
-        own, wanted = (link.a, link.b) if near[:2] == _key(link.a) else (link.b, link.a)
+        own, wanted = _ends(link, near)
         if far.device not in (None, wanted.device):
             words = f"{self._cable(link, own)} in {near.port} leads to {far.device}; take it to {self._there(wanted)}"
             return self._item("miswired", [link], near.device, words)
-        words = f"{near.port} has a link, but its far end calls itself {far.written}. "
+        told = f"calls itself {far.written}" if far.endpoint.device else "was not identified"
+        words = f"{near.port} has a link, but its far end {told}. "
         words += f"Check by eye that {self._cable(link, own)} goes to {self._there(wanted)}"
         return self._item("unconfirmed", [link], near.device, words)
+
+    def _neither_port_known(self, seen: Sequence[SeenLink]) -> Iterator[PunchItem]:
+        """What is planned between two devices is not missing while they have a link that cannot be placed."""
+        between = {
+            frozenset[str | None]((each.a.device, each.b.device)): each
+            for each in seen
+            if each.a.device and each.b.device
+        }
+        planned = set()
+        for link in self._plan.links:
+            planned.add(pair := frozenset[str | None]((link.a.device, link.b.device)))
+            if link.id not in self.accounted and (each := between.get(pair)):
+                self.accounted.add(link.id)
+                words = f"{each.a.written} has a link to {each.b.written}, but the plan knows neither port by that "
+                words += f"name. Check by eye that {self._cable(link, link.b)} joins {link.b.port} to "
+                yield self._item("unconfirmed", [link], link.b.device, words + self._there(link.a))
+        for each in (each for pair, each in between.items() if pair not in planned):
+            words = f"{each.a.port} has a link to {each.b.written}, and none is planned between these devices"
+            yield self._item("unexpected", [], each.a.device, words)
 
     def _degraded(self, link: Link, gbps: int) -> PunchItem:
         words = f"{link.b.port} runs at {gbps}G, not {link.speed_gbps}G. "
@@ -175,8 +178,8 @@ class _Comparison:
             rule, tuple(link.id for link in links), f"{at.rack} U{at.u}: {words} ({at.name}).", at.rack, at.u
         )
 
-    def _tier(self, seen_port: SeenPort) -> int:
-        return list(Role).index(self._plan.device[seen_port.device or ""].role)
+    def _tier(self, seen: SeenPort) -> int:
+        return list(Role).index(self._plan.device[seen.device or ""].role)
 
     def _cable(self, link: Link, end: Terminal | None) -> str:
         """The one whose plug is at that end, and its leg if it is a splitter's."""
@@ -190,6 +193,10 @@ class _Comparison:
         at = self._plan.device[end.device]
         return f"{at.rack} U{at.u} {end}"
 
-    def _seen_port(self, seen_port: SeenPort) -> str:
-        at = self._plan.device[seen_port.device or ""]
-        return f"{at.rack} U{at.u} {at.name}:{seen_port.port}"
+    def _place(self, seen: SeenPort) -> str:
+        at = self._plan.device[seen.device or ""]
+        return f"{at.rack} U{at.u} {at.name}:{seen.port}"
+
+
+def _speed(seen: SeenLink) -> int | None:
+    return None if seen.edge.gbps_is_the_cables else seen.edge.gbps

@@ -106,8 +106,12 @@ def _write(
 
     package = render(plan, args.only, starting, racks, font)
     starting("save")
-    aside, warning = _set_aside(args.output / "plan.json", package.files["plan.json"], plan, issued)
-    return package, publish(args.output, package.files, args.force, aside), warning
+    published = publish(args.output, package.files, args.force)
+    return (
+        package,
+        published,
+        [_of_earlier_plan(published.earlier_plan, plan, issued)] if published.earlier_plan else [],
+    )
 
 
 def _told(args: argparse.Namespace, plan: "Plan", package: Package, published: "Published", warning: list[str]) -> int:
@@ -130,28 +134,23 @@ def _told(args: argparse.Namespace, plan: "Plan", package: Package, published: "
     return ERRORS_FOUND if plan.errors else CLEAN
 
 
-def _set_aside(there: Path, new: bytes, plan: "Plan", issued: "Plan | None") -> tuple[dict[str, bytes], list[str]]:
-    """A copy of the different plan that the folder holds, since its labels may be on cables; and what to say of it."""
-    from hashlib import sha256
-
+def _of_earlier_plan(copy: Path, plan: "Plan", issued: "Plan | None") -> str:
+    """What to say of the different plan that the folder held."""
     from trayline.read.plan import read_plan
-    from trayline.read.yaml import read_bytes
     from trayline.revision.change import difference
 
+    said = f"The folder held a different plan, which is kept as {copy.name}."
     try:
-        if (data := read_bytes(there)) == new:
-            return {}, []
-        old = read_plan(there)
+        old = read_plan(copy)
     except InputError:
-        return {}, []  # there is none; or it is not a plan, and `publish` will not replace it unasked
-    name, found = f"plan-{sha256(data).hexdigest()[:8]}.json", difference(old, plan)
-    said = f"The folder held a different plan, which is kept as {name}."
+        return said
     if issued is None or issued.cables != old.cables:
+        found = difference(old, plan)
         said += (
             f" {len(found.changed) + len(found.removed):,} of its {len(old.cables):,} cable ids have changed or gone."
         )
-        said += f" To keep them, plan again with --from {there.with_name(name)}."
-    return {name: data}, [said]
+        said += f" To keep them, plan again with --from {copy}."
+    return said
 
 
 def _racks(typed: str, known: list[str]) -> list[str]:

@@ -63,8 +63,8 @@ def _verify(args: argparse.Namespace) -> int:
         notes.append(
             f"The plan has no device named {listing(found.strangers)}. If it knows them otherwise, use --names."
         )
-    if not (found.matched or found.findings):
-        notes.append("Nothing in these files is a link of this plan, so nothing was verified.")
+    if not found.matched:
+        notes.append("No link of this plan is confirmed by these files.")
     print("".join(f"{note}\n" for note in notes), end="", file=sys.stderr)
     if args.json:
         print_json(found)
@@ -73,7 +73,8 @@ def _verify(args: argparse.Namespace) -> int:
             print(f"Rack {rack}", *(f"  [{item.rule}] {item.message}" for item in items), sep="\n")
         found_count = count(len(found.findings), "finding")
         print(f"{count(found.matched, 'link')} as planned, {found_count}, {found.not_seen:,} not seen.")
-    return ERRORS_FOUND if any(item.rule != "unconfirmed" for item in found.findings) else CLEAN
+    faults = any(item.rule != "unconfirmed" for item in found.findings)
+    return ERRORS_FOUND if faults or not found.matched else CLEAN
 
 
 def _write_new(path: Path, data: bytes) -> None:

@@ -93,6 +93,8 @@ class Port:
     aliases: tuple[str, ...] = ()
     disables: str | None = None
     """The cage whose lanes the switch gives up to split this one so far."""
+    interfaces: tuple[str, ...] = ()
+    """What a server's operating system calls it. They are among its aliases too."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,7 +1,7 @@
 """Links as somebody else's file gives them: a list of what is wanted, or a dump of what a network sees."""
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from trayline.model.design import Role
 from trayline.model.errors import Where
@@ -21,18 +21,30 @@ class Endpoint(NamedTuple):
     """If `port` is InfiniBand's own number for a switch's port: how many that switch has."""
     nameless: bool = False
     """`device` is an address that stands in for a name."""
-    hints: tuple[str, ...] = ()
-    """Other words that may hold the device's name, or the port's."""
+    addresses: tuple[str, ...] = ()
+    """What else the device goes by: GUIDs, a LID, a MAC address."""
+    description: str = ""
+    """The device's, which may hold its name."""
+    port_description: str = ""
+    """Which may be the port's name, where `port` is an alias or an address."""
+    panel_side: Literal["front", "rear", ""] = ""
 
 
 class Edge(NamedTuple):
+    """One link, as it is written."""
+
     a: Endpoint
     b: Endpoint
     where: Where
     gbps: int | None = None
     protocol: Protocol | None = None
-    media: Media | None = None
+    media: tuple[Media, ...] = ()
+    """Those that the file allows; none if it does not say."""
     fabric: str | None = None
+    gbps_is_the_cables: bool = False
+    """`gbps` is from the name of a cable or transceiver, which may serve slower ports."""
+    cage: str | None = None
+    """The form that its cable's or transceiver's name gives, such as QSFP-DD."""
 
 
 @dataclass(frozen=True)
@@ -52,7 +64,8 @@ class Wiring:
     """Of a dump: the protocol whose links it shows."""
     reporters: list[Endpoint] = field(default_factory=list)
     """Of a dump: the devices whose every link it lists. An endpoint with no device is the host that it came from."""
-
+    half_seen: list[Edge] = field(default_factory=list)
+    """Of a dump: ports that have a link, of whose b end it tells nothing."""
     unlinked: list[str] = field(default_factory=list)
     """Devices that a dump found with no link."""
 

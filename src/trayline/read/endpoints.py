@@ -8,6 +8,12 @@ from trayline.model.wiring import Edge, Endpoint, Skipped, Wiring
 from trayline.read import values as v
 
 _PLACEHOLDER = re.compile(r"site|tb[acd]|n/?a|none|null|spare|reserved|future|unused|empty|open|unknown|[-?.x]+", re.I)
+NOT_DATA = {"power": "it is a power cable", "serial": "it is a serial or console cable"}
+_NOT_DATA_PORT = re.compile(
+    r"(?:(?P<power>psu?|pwr|power(?: ?(?:supply|port|inlet|outlet))?|outlet|inlet|pem)"
+    r"|(?P<serial>con(?:sole)?(?: ?port)?|serial|tty[a-z]*|com|aux))[ _-]?(?:[a-c]?\d[\d/]*|[ab])?",
+    re.I,
+)
 _ROLES = (
     (r"super-?spine|(?<![a-z])core", Role.CORE),
     (r"spine", Role.SPINE),
@@ -20,12 +26,21 @@ def role_in(words: str) -> Role | None:
     return next((role for sign, role in _ROLES if re.search(sign, words, re.I)), None)
 
 
+def why_skipped(edge: Edge) -> str | None:
+    """Why it is no link to plan: an end is a placeholder, or is a power or serial port."""
+    for end in (edge.a, edge.b):
+        if not end.device:
+            return "it has only one end"
+        if _PLACEHOLDER.fullmatch(end.device):
+            return f'it ends at the placeholder "{end.device}"'
+    found = _NOT_DATA_PORT.fullmatch(edge.a.port) or _NOT_DATA_PORT.fullmatch(edge.b.port)
+    return NOT_DATA[found.lastgroup] if found and found.lastgroup else None
+
+
 def add(wiring: Wiring, edge: Edge, problems: list[Problem]) -> None:
-    """Take in a link, unless an end is a placeholder or cannot be a name."""
-    for endpoint in (edge.a, edge.b):
-        if not endpoint.device or _PLACEHOLDER.fullmatch(endpoint.device):
-            reason = f'it ends at the placeholder "{endpoint.device}"' if endpoint.device else "it has only one end"
-            return wiring.skipped.append(Skipped(edge.where, reason))
+    """Take in a link, unless it is to be skipped or an end cannot be a name."""
+    if reason := why_skipped(edge):
+        return wiring.skipped.append(Skipped(edge.where, reason))
     try:
         wiring.edges.append(edge._replace(a=_named(edge.a), b=_named(edge.b)))
     except v.Invalid as error:
@@ -35,7 +50,8 @@ def add(wiring: Wiring, edge: Edge, problems: list[Problem]) -> None:
 def _named(endpoint: Endpoint) -> Endpoint:
     if not endpoint.port:
         raise v.Invalid(
-            f"no port is given for {endpoint.device[:100]}", "give the port at both ends, or remove the link"
+            f"no port is given for {endpoint.device[:100]}",
+            "give the port at both ends, under headings such as a_port and b_port",
         )
     plain = all(
         text.isascii() and text.isprintable() and len(text) <= v.MAX_NAME for text in (endpoint.device, endpoint.port)

@@ -66,11 +66,16 @@ def read_text(path: Path, named_at: Where | None = None, most: int | None = None
 
 
 def decoded(raw: bytes, path: Path) -> str:
+    return decoded_from(raw, path)[0]
+
+
+def decoded_from(raw: bytes, path: Path) -> tuple[str, str]:
+    """The text, and the name of its encoding."""
     match = from_bytes(raw, cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()
     if match is None:
         message = "this is not text in UTF-8, UTF-16 or Windows-1252"
         raise InputError(Problem(Where(str(path)), message, "save it as UTF-8"))
-    return str(match)
+    return str(match), match.encoding
 
 
 def load(path: Path, named_at: Where | None = None, list_as: str | None = None) -> Document:

@@ -28,7 +28,9 @@ def from_links(path: Path) -> tuple[dict[str, bytes], list[str]]:
     """The files, a copy of the list among them; and what was skipped in reading it."""
     wiring = read_wiring(path)
     if not wiring.edges or any(not edge.a.device for edge in wiring.edges):
-        message = "it does not say which host it is from" if wiring.edges else "it holds no link"
+        message = (
+            "it does not say which host it is from" if wiring.edges else " ".join(["it holds no link.", *wiring.notes])
+        )
         raise InputError(Problem(Where(str(path)), message, "give a list that names both ends of each link"))
     suffix = path.suffix if re.fullmatch(r"\.\w{1,8}", path.suffix) else ".txt"
     notes = wiring.notes + conflicts(wiring, by_device(wiring))
@@ -62,7 +64,7 @@ def from_links(path: Path) -> tuple[dict[str, bytes], list[str]]:
 def _design(wiring: Wiring, path: Path, copy: str, notes: list[str]) -> str:
     catalog, ends = catalog_of(built_in()), by_device(wiring)
     models = Counter(known_model(tips, catalog) for tips in ends.values())
-    unspeeded = sum(edge.gbps is None and edge.media != "CAT6" for edge in wiring.edges)
+    unspeeded = sum(edge.gbps is None and edge.media != ("CAT6",) for edge in wiring.edges)
     unpinned = sum(not any(tip.rack for tip, _ in tips) for tips in ends.values())
     said = [
         f"Made from {path.name} ({wiring.format}): {count(len(ends), 'device')}, {count(len(wiring.edges), 'link')}."
@@ -73,7 +75,7 @@ def _design(wiring: Wiring, path: Path, copy: str, notes: list[str]) -> str:
     )
     said += ["Assumed: each device's role follows from its name, or else from how many ports it has."]
     said += ["Assumed: links with no speed that are Cat 6 run at 1G."] * any(
-        e.media == "CAT6" and not e.gbps for e in wiring.edges
+        e.media == ("CAT6",) and not e.gbps for e in wiring.edges
     )
     lines = [DESIGN_HEAD.rstrip(), *(f"# {' '.join(each.split())}" for each in said)]
     lines += [

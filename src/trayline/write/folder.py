@@ -2,14 +2,19 @@
 
 The new files are first written whole into a work folder. A journal then names them; the old files move out, the new
 ones move in, and the journal goes. While a journal exists the swap can be undone, by this run or by the next.
+
+plan.json never moves out, since its labels may be on cables. A copy of it is put beside it, and then the new one takes
+its place in one step, while the folder holds no other file of either package.
 """
 
 import hashlib
 import json
 import os
+import re
 import shutil
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import count
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -19,7 +24,7 @@ from trayline.model.errors import InputError, Problem, Where, stop_on
 MANIFEST = ".trayline-manifest.json"
 _LOCK = ".trayline-lock"
 _WORK = ".trayline-work"
-_SUBFOLDER = "exports"
+_PLAN = "plan.json"
 _WAIT_S = 10.0
 
 
@@ -29,18 +34,18 @@ class Published:
     """Files of an earlier package that this one does not have."""
     kept: tuple[str, ...]
     """The same, but edited by somebody and so left alone."""
+    earlier_plan: Path | None
+    """The copy of the different plan that the folder held. It is no part of a package, so no later run removes it."""
 
 
-def publish(
-    folder: Path, files: dict[str, bytes], force: bool = False, aside: dict[str, bytes] | None = None
-) -> Published:
-    """`aside` is written with the package but is no part of it, so no later run removes it."""
+def publish(folder: Path, files: dict[str, bytes], force: bool = False) -> Published:
+    """Each file is in the folder, or one level below it."""
     try:
         folder.mkdir(parents=True, exist_ok=True)
         with FileLock(folder / _LOCK, timeout=_WAIT_S):
             _undo(folder)
             try:
-                return _replace(folder, files, force, aside or {})
+                return _replace(folder, files, force)
             finally:
                 _undo(folder)
     except Timeout as error:
@@ -60,7 +65,7 @@ def publish(
         raise InputError(Problem(Where(str(folder)), message, fix)) from error
 
 
-def _replace(folder: Path, files: dict[str, bytes], force: bool, aside: dict[str, bytes]) -> Published:
+def _replace(folder: Path, files: dict[str, bytes], force: bool) -> Published:
     ours = _read_digests(folder / MANIFEST)
     digests = {name: hashlib.sha256(data).hexdigest() for name, data in files.items()}
     found = {name: _digest(folder / name) for name in sorted({*files, *ours}) if os.path.lexists(folder / name)}
@@ -73,28 +78,39 @@ def _replace(folder: Path, files: dict[str, bytes], force: bool, aside: dict[str
     )
     kept = [name for name in alien if name not in files and (not force or name in folders)]
     manifest = json.dumps({"files": digests | {name: ours[name] for name in kept}}, indent=1).encode() + b"\n"
-    files = {
-        **files,
-        **{name: data for name, data in aside.items() if not os.path.lexists(folder / name)},
-        MANIFEST: manifest,
-    }
+    replaces_plan = _PLAN in files and found.get(_PLAN) is not None
+    copy = _name_for_copy(folder, found[_PLAN]) if replaces_plan and found[_PLAN] != digests[_PLAN] else None
+    arriving = {copy: (folder / _PLAN).read_bytes()} if copy and not (folder / copy).exists() else {}
+    arriving |= {name: files[name] for name in sorted(files, key=lambda name: name != _PLAN)} | {MANIFEST: manifest}
+    leaving = [name for name in found if name not in kept and not (name == _PLAN and replaces_plan)]
 
     work = folder / _WORK
-    for name in ("new", "old"):
-        (work / name / _SUBFOLDER).mkdir(parents=True)
-    for name, data in files.items():
+    for name, data in arriving.items():
         _write(work / "new" / name, data)
-    journal = {"files": {name: digests.get(name) or hashlib.sha256(data).hexdigest() for name, data in files.items()}}
-    _write(work / "journal.part", json.dumps(journal).encode())
+    if replaces_plan:
+        _write(work / "old" / _PLAN, (folder / _PLAN).read_bytes())
+    journal = {name: digests.get(name) or hashlib.sha256(data).hexdigest() for name, data in arriving.items()}
+    _write(work / "journal.part", json.dumps({"files": journal}).encode())
     (work / "journal.part").replace(work / "journal")
-    for name in [*(name for name in found if name not in kept), MANIFEST]:
+    for name in [*leaving, MANIFEST]:
         with suppress(FileNotFoundError):
-            (folder / name).replace(work / "old" / name)
-    for name in files:
-        (folder / name).parent.mkdir(exist_ok=True)
-        (work / "new" / name).replace(folder / name)
+            _move(folder, work / "old", name)
+    for name in arriving:
+        _move(work / "new", folder, name)
     (work / "journal").unlink()
-    return Published(tuple(name for name in found if name not in files and name not in kept), tuple(kept))
+    removed = tuple(name for name in found if name not in files and name not in kept)
+    return Published(removed, tuple(kept), folder / copy if copy else None)
+
+
+def _name_for_copy(folder: Path, digest: str | None) -> str:
+    """One that is free, or already holds this plan."""
+    names = (f"plan-{str(digest)[:8]}{f'-{nth}' if nth else ''}.json" for nth in count())
+    return next(name for name in names if not os.path.lexists(folder / name) or _digest(folder / name) == digest)
+
+
+def _move(source: Path, target: Path, name: str) -> None:
+    (target / name).parent.mkdir(parents=True, exist_ok=True)
+    (source / name).replace(target / name)
 
 
 def _refusal(once_ours: bool, is_folder: bool) -> tuple[str, str]:
@@ -108,22 +124,27 @@ def _undo(folder: Path) -> None:
     """Take back a swap that did not finish, and clear the work folder. It is safe to repeat."""
     work = folder / _WORK
     if (work / "journal").exists():
-        for name, digest in _read_digests(work / "journal").items():
-            if not (work / "new" / name).exists() and _digest(folder / name) == digest:
-                (folder / name).replace(work / "new" / name)
-        for old in sorted(path for path in (work / "old").rglob("*") if path != work / "old" / _SUBFOLDER):
-            if not os.path.lexists(home := folder / old.relative_to(work / "old")):
-                home.parent.mkdir(exist_ok=True)
-                old.replace(home)
+        for name, digest in reversed(_read_digests(work / "journal").items()):
+            if (work / "new" / name).exists() or _digest(folder / name) != digest:
+                continue  # it never arrived, or has been changed since
+            if name == _PLAN and (work / "old" / _PLAN).exists():
+                _write(work / "restored", (work / "old" / _PLAN).read_bytes())
+                (work / "restored").replace(folder / _PLAN)
+            elif not name.startswith(f"plan-{digest[:8]}") or _digest(folder / _PLAN) == digest:
+                _move(folder, work / "new", name)  # a plan's copy goes only once the plan itself is back
+        for old in sorted(path for path in (work / "old").rglob("*") if path.is_symlink() or not path.is_dir()):
+            if not os.path.lexists(folder / (name := old.relative_to(work / "old").as_posix())):
+                _move(work / "old", folder, name)
         (work / "journal").unlink()
-    if work.exists():
+    for used in (path for side in ("new", "old") for path in (work / side).glob("*") if path.is_dir()):
         with suppress(OSError):
-            (folder / _SUBFOLDER).rmdir()  # only if it is empty
+            (folder / used.name).rmdir()  # only if it is empty
     shutil.rmtree(work, ignore_errors=True)
 
 
 def _write(path: Path, data: bytes) -> None:
     try:
+        path.parent.mkdir(parents=True, exist_ok=True)
         with path.open("wb") as file:
             file.write(data)
             file.flush()
@@ -142,11 +163,10 @@ def _digest(path: Path) -> str | None:
 
 
 def _read_digests(path: Path) -> dict[str, str]:
-    """A list that is missing or damaged vouches for nothing. It can name only files in the folder or in exports/."""
+    """A list that is missing or damaged vouches for nothing. It can name only files in the folder, or one level below."""
     try:
         listed = json.loads(path.read_bytes())["files"].items()
     except (FileNotFoundError, ValueError, KeyError, TypeError, AttributeError, RecursionError):
         return {}
-    bare = {name: name.removeprefix(f"{_SUBFOLDER}/") for name, digest in listed if isinstance(digest, str)}
-    plain = {name for name, last in bare.items() if last == Path(last).name and last.strip(".") and "\0" not in last}
-    return {name: digest for name, digest in listed if name in plain}
+    plain = r"(?:\w[\w-]*/)?(?!\.+$)[^/\\:\0]+"
+    return {name: digest for name, digest in listed if isinstance(digest, str) and re.fullmatch(plain, name)}

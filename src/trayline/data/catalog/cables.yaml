@@ -240,10 +240,10 @@ cables:
   MFS1S00-H: &hdr-aoc
     <<: *aoc
     manufacturer: NVIDIA
-    description: Active optical cable, HDR 200G QSFP56
+    description: Active optical cable, 200G QSFP56, HDR and Ethernet
     source: pi4; LinkX at second hand
     price: 450
-    protocols: infiniband
+    protocols: [infiniband, ethernet]
     head: QSFP56 4x50G
     watts: 5
     lengths:
@@ -273,6 +273,7 @@ cables:
     lengths: {3: MCA1J00-H003E, 4: MCA1J00-H004E}
   MFS1S50-H:
     <<: *hdr-aoc
+    protocols: infiniband
     description: Active optical splitter, HDR QSFP56 to 2 x 100G QSFP56
     source: LinkX, public parts lists; watts, and part numbers below 20 m, unconfirmed
     price: 675
@@ -308,6 +309,7 @@ cables:
       {1: "", 1.5: "", 2: MCP7F00-A002R30N, 2.5: MCP7F00-A02AR30L, 3: MCP7F00-A003R26N, 5: ""}
   MFA1A00-E: &edr-aoc
     <<: *hdr-aoc
+    protocols: infiniband
     description: Active optical cable, EDR 100G QSFP28
     source: LinkX at second hand, public parts lists; part numbers other than 3, 10 and 30 m unconfirmed
     price: 170

@@ -25,7 +25,7 @@ modules:
     description: 400G SR4 OSFP, flat top, MPO-12 APC, multimode, 50 m
     price: 500
     form: flat OSFP 4x100G
-    watts: 8.5
+    watts: 9
     sockets: 1
     slower: 200G # on the leg of a splitter
   MMA1Z00-NS400:
@@ -90,11 +90,11 @@ modules:
   MMS4A00-XM: &xdr
     <<: *twin-dr4
     description: XDR 2 x 800G DR4 twin-port OSFP, finned, 2 x MPO-12 APC, single-mode, 500 m
-    source: pi4, public parts lists; budget and watts unconfirmed
+    source: pi4, public parts lists; watts from its data sheet at second hand; budget and watts unconfirmed
     price: 2200
     form: finned OSFP 8x200G
     protocols: infiniband
-    watts: 30
+    watts: 33.5
     lane_gbps: 200
   MMS4A20-XM800:
     <<: *xdr

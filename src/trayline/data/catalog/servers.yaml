@@ -16,14 +16,14 @@ models:
       - {<<: *qsfp56, numbers: [10, 12], group: inband, span: [-0.08, 0.12]}
       - &bmc {names: BMC, group: bmc, form: RJ45 1x1G, protocols: ethernet, span: 0.02}
     ports:
-      - {at: 1, name: [mlx5_0, ibp12s0]}
-      - {at: 2, name: [mlx5_1, ibp18s0]}
-      - {at: 3, name: [mlx5_2, ibp75s0]}
-      - {at: 4, name: [mlx5_3, ibp84s0]}
-      - {at: 5, name: [mlx5_6, ibp141s0]}
-      - {at: 6, name: [mlx5_7, ibp148s0]}
-      - {at: 7, name: [mlx5_8, ibp186s0]}
-      - {at: 8, name: [mlx5_9, ibp204s0]}
+      - {at: 1, name: mlx5_0, interface: ibp12s0}
+      - {at: 2, name: mlx5_1, interface: ibp18s0}
+      - {at: 3, name: mlx5_2, interface: ibp75s0}
+      - {at: 4, name: mlx5_3, interface: ibp84s0}
+      - {at: 5, name: mlx5_6, interface: ibp141s0}
+      - {at: 6, name: mlx5_7, interface: ibp148s0}
+      - {at: 7, name: mlx5_8, interface: ibp186s0}
+      - {at: 8, name: mlx5_9, interface: ibp204s0}
       - {at: 9, name: mlx5_4}
       - {at: 11, name: mlx5_10}
       - {at: 10, name: mlx5_5}
@@ -32,7 +32,7 @@ models:
     manufacturer: NVIDIA
     mpn: DGX H100
     description: DGX H100, 8 x 400G in 4 twin-port OSFP
-    source: UG tables 5 and 6; BasePOD deployment guide
+    source: UG tables 5 and 6; BasePOD deployment guide; Ethernet interface names follow from the PCI addresses
     gpus: 8
     height_u: 8
     weight_kg: 130.5
@@ -50,50 +50,63 @@ models:
       - {names: LAN, group: lan, form: RJ45 1x10G, also: RJ45 1x1G, protocols: ethernet, span: -0.02}
       - *bmc
     ports: # in GPU order, which is rail order and is not cage order
-      - {at: 4/2, name: [mlx5_0, ibp24s0]}
-      - {at: 3/2, name: [mlx5_3, ibp64s0]}
-      - {at: 3/1, name: [mlx5_4, ibp79s0]}
-      - {at: 4/1, name: [mlx5_5, ibp94s0]}
-      - {at: 1/2, name: [mlx5_6, ibp154s0]}
-      - {at: 2/2, name: [mlx5_9, ibp192s0]}
-      - {at: 2/1, name: [mlx5_10, ibp206s0]}
-      - {at: 1/1, name: [mlx5_11, ibp220s0]}
-      - {at: Slot1P1, name: mlx5_7}
-      - {at: Slot2P1, name: mlx5_1}
-      - {at: Slot1P2, name: mlx5_8}
-      - {at: Slot2P2, name: mlx5_2}
+      - {at: 4/2, name: mlx5_0, interface: [ibp24s0, enp24s0np0]}
+      - {at: 3/2, name: mlx5_3, interface: [ibp64s0, enp64s0np0]}
+      - {at: 3/1, name: mlx5_4, interface: [ibp79s0, enp79s0np0]}
+      - {at: 4/1, name: mlx5_5, interface: [ibp94s0, enp94s0np0]}
+      - {at: 1/2, name: mlx5_6, interface: [ibp154s0, enp154s0np0]}
+      - {at: 2/2, name: mlx5_9, interface: [ibp192s0, enp192s0np0]}
+      - {at: 2/1, name: mlx5_10, interface: [ibp206s0, enp206s0np0]}
+      - {at: 1/1, name: mlx5_11, interface: [ibp220s0, enp220s0np0]}
+      - {at: Slot1P1, name: mlx5_7, interface: &slot1p1 [ibp170s0f0, enp170s0f0np0]}
+      - {at: Slot2P1, name: mlx5_1, interface: &slot2p1 [ibp41s0f0, enp41s0f0np0]}
+      - {at: Slot1P2, name: mlx5_8, interface: &slot1p2 [ibp170s0f1, enp170s0f1np1]}
+      - {at: Slot2P2, name: mlx5_2, interface: &slot2p2 [ibp41s0f1, enp41s0f1np1]}
       - {at: LAN, name: eno3}
   dgx-b200:
     <<: *dgx
     mpn: DGX B200
     description: DGX B200, 8 x 400G in 4 twin-port OSFP
-    source: DTL; UG at second hand; its other ports are laid out as on the H100, and named by slot
+    source: DTL; UG at second hand; its other ports are laid out as on the H100, and their RDMA names follow from PCI order, unconfirmed
     height_u: 10
     weight_kg: 142.4
     watts: 14300
     ports:
-      - {at: 4/2, name: [mlx5_4, ibp24s0]}
-      - {at: 3/2, name: [mlx5_7, ibp64s0]}
-      - {at: 3/1, name: [mlx5_8, ibp79s0]}
-      - {at: 4/1, name: [mlx5_9, ibp94s0]}
-      - {at: 1/2, name: [mlx5_10, ibp154s0]}
-      - {at: 2/2, name: [mlx5_13, ibp192s0]}
-      - {at: 2/1, name: [mlx5_14, ibp206s0]}
-      - {at: 1/1, name: [mlx5_15, ibp220s0]}
+      - {at: 4/2, name: mlx5_4, interface: [ibp24s0, enp24s0np0]}
+      - {at: 3/2, name: mlx5_7, interface: [ibp64s0, enp64s0np0]}
+      - {at: 3/1, name: mlx5_8, interface: [ibp79s0, enp79s0np0]}
+      - {at: 4/1, name: mlx5_9, interface: [ibp94s0, enp94s0np0]}
+      - {at: 1/2, name: mlx5_10, interface: [ibp154s0, enp154s0np0]}
+      - {at: 2/2, name: mlx5_13, interface: [ibp192s0, enp192s0np0]}
+      - {at: 2/1, name: mlx5_14, interface: [ibp206s0, enp206s0np0]}
+      - {at: 1/1, name: mlx5_15, interface: [ibp220s0, enp220s0np0]}
+      - {at: Slot1P1, name: [Slot1P1, mlx5_11], interface: *slot1p1}
+      - {at: Slot2P1, name: [Slot2P1, mlx5_5], interface: *slot2p1}
+      - {at: Slot1P2, name: [Slot1P2, mlx5_12], interface: *slot1p2}
+      - {at: Slot2P2, name: [Slot2P2, mlx5_6], interface: *slot2p2}
   gb200-tray:
     manufacturer: NVIDIA
     mpn: GB200 NVL72 compute tray
     description: GB200 NVL72 compute tray, 4 x 400G OSFP; its watts are an eighteenth of the whole rack's
-    source: estimates, all unconfirmed; the rack's NVLink switches and power shelves are not in the weight
+    source: RDMA names from the Mission Control 2.3.0 guide, though they vary by site; the rest unconfirmed; the rack's NVLink switches and power shelves are not in the weight
     gpus: 4
     height_u: 1
     weight_kg: 32
     watts: 6600
     cages:
-      - {numbers: 1-4, group: compute, form: flat OSFP 4x100G, face: front, span: [-0.18, 0.18], ports: {1: "mlx5_{cage0}"}}
+      - {numbers: 1-4, group: compute, form: flat OSFP 4x100G, face: front, span: [-0.18, 0.18]}
       - {<<: *qsfp112, names: [B1P1, B2P1], face: front, span: [-0.12, 0.1]}
       - {<<: *qsfp112, names: [B1P2, B2P2], group: inband, face: front, span: [-0.1, 0.12]}
       - {<<: *bmc, face: front}
+    ports:
+      - {at: 1, name: mlx5_0, interface: ibp3s0}
+      - {at: 2, name: mlx5_1, interface: ibP2p3s0}
+      - {at: 3, name: mlx5_4, interface: ibP16p3s0}
+      - {at: 4, name: mlx5_5, interface: ibP18p3s0}
+      - {at: B1P1, name: [B1P1, mlx5_2]}
+      - {at: B2P1, name: [B2P1, mlx5_6]}
+      - {at: B1P2, name: [B1P2, mlx5_3]}
+      - {at: B2P2, name: [B2P2, mlx5_7]}
 
   hgx-cx7: &hgx
     description: HGX server, 8 x 400G ConnectX-7 OSFP

@@ -82,7 +82,7 @@ models:
     manufacturer: NVIDIA
     mpn: SN2410
     description: Spectrum Ethernet switch, 48 x 25G SFP28 and 8 x 100G QSFP28, power-to-connector airflow
-    source: DTL, CL; weight, power, airflow and that the odd cages split four ways are unconfirmed
+    source: DTL, CL; weight, power and airflow unconfirmed
     height_u: 1
     weight_kg: 8.5
     watts: 165
@@ -94,7 +94,7 @@ models:
     manufacturer: NVIDIA
     mpn: SN2700
     description: Spectrum Ethernet switch, 32 x 100G QSFP28, power-to-connector airflow
-    source: DTL, CL; power, airflow and that the odd cages split four ways are unconfirmed
+    source: DTL, CL; power and airflow unconfirmed
     height_u: 1
     weight_kg: 11.1
     watts: 150

@@ -5,11 +5,12 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from trayline.model.catalog import MANAGEMENT, Cage, Form, Model, Port
+from trayline.measure.port_names import ASSUMED
+from trayline.model.catalog import MANAGEMENT, Cage, Catalog, Form, Model, Port
 from trayline.model.errors import InputError, Problem
 from trayline.model.floorplan import UNIT_M, Face
 from trayline.model.geometry import mm
-from trayline.model.standards import Protocol
+from trayline.model.standards import Media, Protocol
 from trayline.read.yaml import Document
 from trayline.words import port_key
 
@@ -44,6 +45,15 @@ def form_for(gbps: int) -> Form:
     return _FORMS.get(gbps, Form("unknown", None, 1, gbps))
 
 
+def form_to_serve(catalog: Catalog, gbps: int, media: Sequence[Media], cage: str | None) -> Form:
+    """The commonest cage of a speed; or another, if a list names it or asks for media that are made only for it."""
+    parts = [(part.form, part.media) for part in catalog.modules.values() if part.sockets == 1]
+    parts += [(part.head, part.media) for part in catalog.assemblies.values() if not part.splits]
+    forms = [form_for(gbps), *(form for form, _ in parts if form.gbps == gbps)]
+    served = {form for form, medium in parts if medium in media}
+    return max(forms, key=lambda form: (form.name == cage, form in served))
+
+
 def generic_model(name: str, sockets: Sequence[Socket], height_u: int | None = None, **known: Any) -> Model:
     """Its cages lie at the rear, in the order of their names. It has no weight or power, unless `known`."""
     ordered = sorted(sockets, key=lambda each: natural(each[0]))
@@ -67,7 +77,7 @@ def generic_model(name: str, sockets: Sequence[Socket], height_u: int | None = N
     fields: dict[str, Any] = {"manufacturer": "generic", "mpn": name, "price": None, "weight_kg": 0.0, "watts": 0.0}
     fields |= {
         "description": f"A device of {len(cages)} ports; its size, weight and power are not known",
-        "source": "assumed",
+        "source": ASSUMED,
     }
     return Model(id=name, height_u=units, cages=tuple(cages), ports=tuple(dict.fromkeys(ports)), **fields | known)
 

@@ -92,6 +92,7 @@ class CageKeys(Schema):
 class NamedPortKeys(Schema):
     at: v.Name
     name: v.Some[v.Name]
+    interface: v.Many[v.Name] = []
 
 
 class ModelKeys(PartKeys):

@@ -26,7 +26,8 @@ def model(name: str, given: keys.ModelKeys) -> Model:
             raise Invalid(f"`at: {entry.at}` is not one port of its cages", "write the cage, or cage/share")
         for port in found:
             ports.remove(port)
-            named.append(replace(port, name=entry.name[0], aliases=(*entry.name[1:], port.name, *port.aliases)))
+            aliases = (*entry.name[1:], *entry.interface, port.name, *port.aliases)
+            named.append(replace(port, name=entry.name[0], aliases=aliases, interfaces=tuple(entry.interface)))
     ports = named + ports
     if len({(port.name, port.gbps, port.shares) for port in ports}) < len(ports):
         raise Invalid("two ports of one speed have one name", "use {share} in the names of a split cage's ports")

@@ -33,6 +33,7 @@ from trayline.read.design import keys
 from trayline.read.design.link_list import LinkListResolver, ListedDesign
 from trayline.read.design.names import Names
 from trayline.read.design.output import DrawingKeys, LabelKeys, read_output
+from trayline.read.design.port_names import with_port_names
 from trayline.read.design.servers import literal, read_groups
 from trayline.read.design.site import read_measured, read_stock
 from trayline.read.floorplan import hall_of, path_beside
@@ -82,7 +83,8 @@ def _catalog(
         [load(beside(file), document.where("parts", "only", index)) for index, file in enumerate(only)],
     )
     models = catalog.models | {model.id: model for model, _ in types}
-    return replace(catalog, models=models), stocks, [note for _, notes in types for note in notes]
+    catalog = with_port_names(replace(catalog, models=models), given.port_names, document.where)
+    return catalog, stocks, [note for _, notes in types for note in notes]
 
 
 class _Resolver:
@@ -112,7 +114,11 @@ class _Resolver:
             listed = lister.listed(wiring, self._link(given.links, "", "", self._where("links")), own)
             if not wiring.edges:
                 self._problems.append(
-                    Problem(Where(wiring.file), "it holds no link", "check that it is the right file")
+                    Problem(
+                        Where(wiring.file),
+                        " ".join(["it holds no link.", *wiring.notes]),
+                        "check that it is the right file",
+                    )
                 )
         else:
             listed = ListedDesign(

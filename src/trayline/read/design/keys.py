@@ -198,6 +198,19 @@ class PartsKeys(Schema):
     only: v.Many[v.Text] = []
 
 
+class PortNameKeys(Schema):
+    name: v.Name | None = None
+    interface: v.Many[v.Name] = []
+
+
+_PortName = Annotated[
+    PortNameKeys,
+    BeforeValidator(
+        lambda value: {"name": value} if isinstance(value, str) else value, json_schema_input_type=str | PortNameKeys
+    ),
+]
+
+
 class DesignKeys(Schema):
     name: v.Name | None = None
     issue: IssueKeys | None = None
@@ -206,6 +219,7 @@ class DesignKeys(Schema):
     parts: PartsKeys | None = None
     placement: Annotated[Strategy, v.word_of(Strategy)] = Strategy.AUTO
     servers: dict[v.Name, ServerKeys] = {}
+    port_names: dict[v.Name, dict[v.Name, _PortName]] = {}
     fabrics: dict[v.Name, FabricKeys] = {}
     devices: list[DeviceKeys] = []
     links: _Links = []

@@ -4,15 +4,16 @@ from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
+from functools import cache, partial
 from pathlib import Path
 
-from trayline.measure.port_names import Ports
-from trayline.model.catalog import Catalog, Model
+from trayline.measure.port_names import PortNames
+from trayline.model.catalog import Catalog, Form, Model, Port
 from trayline.model.design import DeviceEntry, LinkEntry, Role
 from trayline.model.errors import Problem, Where
 from trayline.model.standards import Media
 from trayline.model.wiring import Edge, Endpoint, Wiring
-from trayline.read.catalog.generic import device_type, form_for, generic_model
+from trayline.read.catalog.generic import device_type, form_for, form_to_serve, generic_model
 from trayline.read.design.keys import GenericKeys, ListKeys
 from trayline.read.design.names import Names
 from trayline.read.endpoints import role_in
@@ -57,6 +58,7 @@ class LinkListResolver:
     ) -> None:
         self._given, self._where, self._names, self._beside = given, where, names, beside
         self._listed, self._alike = ListedDesign(), dict[object, Model]()
+        self._form = cache(partial(form_to_serve, names.catalog))
 
     def listed(self, wiring: Wiring, like: LinkEntry, own: dict[str, DeviceEntry | None]) -> ListedDesign:
         """`like` has the settings of every link. `own` holds the design's devices; None is a generated one."""
@@ -72,7 +74,7 @@ class LinkListResolver:
             if typed is None:
                 unmodelled.append(name)
             elif model := listed.models.get(typed) or self._names.catalog.models.get(typed):
-                ports[called] = Ports(model, {endpoint.port for endpoint, _ in endpoints})
+                ports[called] = PortNames(model, [endpoint for endpoint, _ in endpoints])
                 listed.devices.append(self._device(called, typed, endpoints, entry))
         if unmodelled:
             fix = 'give them models by pattern, as in `models: {"leaf*": qm9700, "*": generic}`, or under `devices`'
@@ -81,24 +83,28 @@ class LinkListResolver:
             )
         listed.notes += conflicts(wiring, ends) if self._given.pins else []
         for edge in wiring.edges:
-            gbps, texts = self._speed(edge), []
-            for endpoint in edge[:2]:
-                called = names[endpoint.device.casefold()]
-                endpoint = (
-                    endpoint._replace(numbered=1)
-                    if self._given.numbering and endpoint.port.isdigit() and not endpoint.numbered
-                    else endpoint
-                )
-                found = ports[called].find(endpoint, gbps) if called in ports else []
-                texts.append(f"{called}:{found[0].name if found else endpoint.port}")
-            media = (edge.media,) if edge.media and len(like.media) == len(Media) else like.media
+            gbps = self._speed(edge)
+            devices = [names[end.device.casefold()] for end in (edge.a, edge.b)]
+            found = [self._ports(end, ports.get(name), gbps) for end, name in zip(edge[:2], devices, strict=True)]
+            if edge.gbps_is_the_cables and any(own and own[0].gbps != gbps for own in found):
+                gbps = self._given.speed  # an 800G cable between twin-port cages carries links of 400G
+            texts = [
+                f"{name}:{own[0].name if own else end.port}"
+                for name, own, end in zip(devices, found, edge[:2], strict=True)
+            ]
+            media = edge.media if edge.media and len(like.media) == len(Media) else like.media
             protocol, fabric = edge.protocol or like.protocol, edge.fabric or like.fabric
             link = replace(like, a=texts[0], b=texts[1], gbps=gbps, protocol=protocol, media=media, fabric=fabric)
             listed.links.append(replace(link, where=edge.where, listed=True))
         return listed
 
+    def _ports(self, end: Endpoint, known: PortNames | None, gbps: int | None) -> list[Port]:
+        if self._given.numbering and end.port.isdecimal() and not end.numbered:
+            end = end._replace(numbered=1)
+        return known.find(end, gbps) if known else []
+
     def _speed(self, edge: Edge) -> int | None:
-        return edge.gbps or (1 if edge.media is Media.CAT6 else self._given.speed)
+        return edge.gbps or (1 if edge.media == (Media.CAT6,) else self._given.speed)
 
     def _model(self, name: str, endpoints: list[tuple[Endpoint, Edge]]) -> str | None:
         patterns = self._given.models
@@ -114,15 +120,16 @@ class LinkListResolver:
             return None
         given, where = patterns[key], self._where("links", "models", key)
         if isinstance(given, GenericKeys):
-            return self._generic([(str(n), given.speed) for n in range(1, given.ports + 1)], given)
+            return self._generic([(str(n), form_for(given.speed)) for n in range(1, given.ports + 1)], given)
         if given.casefold() == GENERIC:
             if not all(speeds := [self._speed(edge) for _, edge in endpoints]):
                 self._names.problems.append(
                     Problem(where, "a generic device's links need a speed", "add `speed` beside `file`")
                 )
-            return self._generic(
-                [(endpoint.port, gbps or 1) for (endpoint, _), gbps in zip(endpoints, speeds, strict=True)], None
-            )
+            forms = [
+                self._form(gbps or 1, edge.media, edge.cage) for (_, edge), gbps in zip(endpoints, speeds, strict=True)
+            ]
+            return self._generic([(end.port, form) for (end, _), form in zip(endpoints, forms, strict=True)], None)
         if not given.casefold().endswith((".yaml", ".yml")):
             return self._names.model(given, where)
         if given not in self._alike:
@@ -131,9 +138,9 @@ class LinkListResolver:
             self._listed.notes += notes
         return self._alike[given].id
 
-    def _generic(self, ports: list[tuple[str, int]], given: GenericKeys | None) -> str:
+    def _generic(self, ports: list[tuple[str, Form]], given: GenericKeys | None) -> str:
         if (key := (frozenset(ports), given)) not in self._alike:
-            sockets = [(port, form_for(gbps), "data") for port, gbps in dict.fromkeys(ports)]
+            sockets = [(port, form, "data") for port, form in dict.fromkeys(ports)]
             known = {"watts": given.watts, "weight_kg": given.weight_kg} if given else {}
             self._alike[key] = generic_model(
                 f"generic-{len(self._alike) + 1}", sockets, given.height_u if given else None, **known

@@ -2,19 +2,22 @@
 
 import re
 from collections.abc import Mapping
-from contextlib import suppress
 from functools import lru_cache, partial
 from pathlib import Path
+from typing import Literal
 
 from trayline.model.errors import InputError, Problem, stop_on
-from trayline.model.standards import Media, Protocol
+from trayline.model.standards import Protocol
 from trayline.model.wiring import Edge, Endpoint, Skipped, Wiring
+from trayline.read import limits
 from trayline.read import values as v
-from trayline.read.endpoints import add, role_in
+from trayline.read.endpoints import NOT_DATA, add, role_in, why_skipped
+from trayline.read.links import identity, several
+from trayline.read.links.cable_words import cable_words, not_data
 from trayline.read.links.columns import SIDES, recognise
 from trayline.read.tables import Row, find_table
+from trayline.words import count, listing
 
-_MEDIA = {"dac-passive": Media.DAC, "cat5e": Media.CAT6, "cat6a": Media.CAT6}
 _PROTOCOLS = {
     "ib": Protocol.INFINIBAND,
     "eth": Protocol.ETHERNET,
@@ -23,6 +26,12 @@ _PROTOCOLS = {
 }
 _MEGABITS_FROM = 2000
 """SONiC gives a bare speed in Mb/s."""
+_BAUD_RATES = ("9600", "19200", "38400", "57600", "115200")
+_UNIT = re.compile(r"r?u? ?(\d{1,3})(?:\.0)?[lr]?", re.I)
+_RACK_AND_UNIT = re.compile(r"(?:rack )?(\S+?)[ ,:/._-]+r?u ?(\d{1,3})", re.I)
+_OTHER_SIDE: dict[Literal["front", "rear"], Literal["front", "rear"]] = {"front": "rear", "rear": "front"}
+_MOST_PANELS = 32
+_CABLE_KEYS = ("media", "a_optic", "b_optic")
 
 
 def read(raw: bytes, path: Path, columns: Mapping[str, str]) -> Wiring:
@@ -36,41 +45,63 @@ def read(raw: bytes, path: Path, columns: Mapping[str, str]) -> Wiring:
         raise InputError(
             Problem(error.problems[0].where, "this NetBox export has database ids, not names", fix)
         ) from None
+    identity.drop_idle_columns(table)
     wiring, problems = Wiring(str(path), "table", skipped=table.skipped), list(table.problems)
+    links = []
     for row in table.rows:
         try:
-            if damaged := [each for key in row.block.columns if (each := row.damage(key))]:
-                problems += damaged
-            elif row["protocol"].casefold() == "nvlink":
-                wiring.skipped.append(Skipped(row.where(), "NVLink is not planned"))
+            if reason := _no_data_link(row):
+                wiring.skipped.append(Skipped(row.where(), reason))
             else:
-                add(wiring, _edge(row), problems)
+                stop_on(filter(None, map(row.damage, row.block.columns)))
+                links.append((_edge(row), row))
         except InputError as error:
             problems += error.problems
+    problems += identity.merged_by_mistake(links)
+    _add_each(wiring, [edge for edge, _ in links], problems)
     stop_on(problems)
     if unused := table.unused:
         wiring.notes.append(f"{path}: these columns are not used: {', '.join(each[:30] for each in unused[:20])}.")
+    wiring.notes += _not_understood(path, links)
     _through_panels(wiring)
     return wiring
 
 
+def _no_data_link(row: Row) -> str | None:
+    if row["protocol"].casefold() == "nvlink":
+        return "NVLink is not planned"
+    if identity.cell(row, "baud") or row["speed"] in _BAUD_RATES:
+        return NOT_DATA["serial"]
+    said = [row["media"], row["protocol"], row["speed"]]
+    said += [row[key] for key in ("a_type", "b_type") if re.search("port|outlet|feed", row[key], re.I)]
+    if not row["speed"]:  # the network of the console servers is Ethernet, and would have a speed
+        said += [row[key] for key in ("purpose", "fabric") if " " not in row[key]]
+    kind = next(filter(None, map(not_data, said)), None)
+    return NOT_DATA[kind] if kind else None
+
+
 def _edge(row: Row) -> Edge:
-    key, problems = "speed", []
-    try:
-        gbps = _speed(row["speed"], "mb" in row.block.heading("speed").casefold()) if row["speed"] else None
-        key, protocol = "protocol", _PROTOCOLS.get(row["protocol"].casefold())
-        if row["protocol"] and not protocol:
-            raise v.Invalid(f'"{row["protocol"]}" is not a protocol', "write infiniband or ethernet")
-    except v.Invalid as error:
-        problems.append(Problem(row.where(key), str(error), error.fix))
-    endpoints = [_endpoint(row, side, problems) for side in SIDES]
-    stop_on(problems)
-    media = _MEDIA.get(row["media"].casefold())
-    with suppress(ValueError):
-        media = media or (row["media"] and v.medium(row["media"])[0]) or None
+    problems: list[Problem] = []
+    speeds = []
+    for key in (key for key in ("speed", "a_speed", "b_speed") if identity.cell(row, key)):
+        try:
+            speeds.append(_speed(row[key], "mb" in row.block.heading(key).casefold()))
+        except v.Invalid as error:
+            problems.append(Problem(row.where(key), str(error), error.fix))
+    protocol = _PROTOCOLS.get(row["protocol"].casefold())
+    if row["protocol"] and not protocol:
+        message = f'"{row["protocol"]}" is not a protocol'
+        problems.append(Problem(row.where("protocol"), message, "write infiniband or ethernet"))
     if not protocol and any(word in row["speed"].casefold() for word in v.GENERATIONS):
         protocol = Protocol.INFINIBAND
-    return Edge(endpoints[0], endpoints[1], row.where(), gbps, protocol, media, row["fabric"][:100] or None)
+    a, b = (_endpoint(row, side, problems) for side in SIDES)
+    stop_on(problems)
+    words = [cable_words(row[key]) for key in _CABLE_KEYS if row[key]]
+    media = min((each.media for each in words if each.media), key=len, default=())
+    gbps = min(speeds or [each.gbps for each in words if each.gbps], default=None)
+    cages = {each.cage for each in words if each.cage}
+    cage, fabric = cages.pop() if len(cages) == 1 else None, row["fabric"][:100] or None
+    return Edge(a, b, row.where(), gbps, protocol, media, fabric, bool(gbps and not speeds), cage)
 
 
 @lru_cache(maxsize=256)
@@ -85,39 +116,79 @@ def _speed(text: str, megabits: bool) -> int:
 
 
 def _endpoint(row: Row, side: str, problems: list[Problem]) -> Endpoint:
-    device, port, slot, unit = (str(row[f"{side}_{field}"]) for field in ("device", "port", "slot", "u"))
+    device, port = str(row[f"{side}_device"]), str(row[f"{side}_port"])
     if f"{side}_port" not in row.block.columns and ":" in device:
         device, _, port = (part.strip() for part in device.rpartition(":"))
-    found = re.fullmatch(r"r?u? ?(\d{1,3})(?:\.0)?[lr]?", unit, re.I)
-    if found and not 1 <= int(found[1]) <= 100:
-        problems.append(Problem(row.where(f"{side}_u"), f'"{unit}" is not a rack unit', "write 1 to 100"))
-    elif not found and unit.strip("-") and "location" not in row.block.heading(f"{side}_u").casefold():
-        problems.append(
-            Problem(row.where(f"{side}_u"), f'"{unit[:30]}" is not a rack unit', "write its lowest, such as 40")
-        )
-    kind, rack = row[f"{side}_type"].casefold(), str(row[f"{side}_rack"]).strip("-")[: v.MAX_NAME] or None
-    hints = tuple(each for each in ("frontport", "rearport") if each in kind.replace(" ", ""))
-    port = f"{slot}:{port}" if slot.strip("-") and port else port
-    return Endpoint(
-        device, port, rack, found and int(found[1]), row[f"{side}_model"] or None, role_in(kind), hints=hints
-    )
+    rack, place, unit = identity.cell(row, f"{side}_rack"), identity.cell(row, f"{side}_u"), None
+    if found := _UNIT.fullmatch(place):
+        unit = int(found[1])
+    elif found := _RACK_AND_UNIT.fullmatch(place):
+        rack, unit = rack or found[1], int(found[2])
+    if place and not (unit and unit <= 100) and (found or "location" not in row.block.heading(f"{side}_u").casefold()):
+        message = f'"{place[:30]}" is not a rack unit'
+        problems.append(Problem(row.where(f"{side}_u"), message, "write its lowest, from 1 to 100"))
+    kind = row[f"{side}_type"].casefold()
+    panel_side = next((each for each in _OTHER_SIDE if f"{each}port" in kind.replace(" ", "")), None)
+    port, rack = identity.port_name(row, side, port), identity.rack_name(row, side, rack)[: v.MAX_NAME]
+    model = row[f"{side}_model"] or None
+    return Endpoint(device, port, rack or None, unit, model, role_in(kind), panel_side=panel_side or "")
+
+
+def _add_each(wiring: Wiring, rows: list[Edge], problems: list[Problem]) -> None:
+    """A row may stand for several links."""
+    dashes, expanded = several.dashes_are_ranges(end for edge in rows for end in (edge.a, edge.b)), []
+    for edge in rows:
+        try:
+            pairs = [(edge.a, edge.b)] if why_skipped(edge) else several.paired(edge.a, edge.b, dashes)
+        except v.Invalid as error:
+            problems.append(Problem(edge.where, str(error), error.fix))
+            continue
+        for a, b in pairs:
+            add(wiring, edge._replace(a=a, b=b), problems)
+        if pairs[1:]:
+            expanded.append(f"{edge.where.key or f'line {edge.where.line}'} as {count(len(pairs), 'link')}")
+        if len(wiring.edges) > 2 * limits.LINKS:  # the caller refuses it
+            break
+    if expanded:
+        wiring.notes.append(f"{wiring.file}: rows that name several ports are read in order: {listing(expanded, 4)}.")
+
+
+def _not_understood(path: Path, links: list[tuple[Edge, Row]]) -> list[str]:
+    """What is said of the cells that were passed over in columns that were read."""
+    cables, places = dict[str, None](), dict[str, None]()
+    for edge, row in links:
+        for text in filter(None, (identity.cell(row, key) for key in _CABLE_KEYS)):
+            words = cable_words(text)
+            speed_missed = not edge.gbps and re.search(r"\d ?[GT]", text, re.I)
+            if speed_missed or not (edge.media or words.gbps or words.cage):
+                cables[f'"{text[:30]}"'] = None
+        for side, end in zip(SIDES, (edge.a, edge.b), strict=True):
+            if end.u is None and (text := identity.cell(row, f"{side}_u")):
+                places[f'"{text[:30]}"'] = None
+    notes = []
+    if cables:
+        notes.append(f"{path}: these cable types are not wholly understood, so defaults apply: {listing(cables)}.")
+    if places:
+        notes.append(f"{path}: these locations are not a rack and unit, and are not used: {listing(places)}.")
+    return notes
 
 
 def _through_panels(wiring: Wiring) -> None:
     """Cables that meet at a panel's front and rear ports of one name are one link."""
-    if not any(endpoint.hints == ("rearport",) for edge in wiring.edges for endpoint in edge[:2]):
+    if not any(end.panel_side == "rear" for edge in wiring.edges for end in (edge.a, edge.b)):
         return
-    far = {
-        (near.device, near.port, near.hints): other for e in wiring.edges for near, other in ((e.a, e.b), (e.b, e.a))
-    }
-    turned: dict[tuple[str, ...], tuple[str, ...]] = {("frontport",): ("rearport",), ("rearport",): ("frontport",)}
+    both_ways = (pair for edge in wiring.edges for pair in ((edge.a, edge.b), (edge.b, edge.a)))
+    far = {(near.device, near.port, near.panel_side): other for near, other in both_ways}
     links, cables = [], len(wiring.edges)
     for edge in wiring.edges:
-        start, end = (edge.a, edge.b) if not edge.a.hints else (edge.b, edge.a)
-        for _ in range(32 if not start.hints else 0):
-            end = far.get((end.device, end.port, turned.get(end.hints, ("",))), end)
-        if not start.hints:
-            links.append(edge._replace(a=start, b=end, media=None) if edge.a.hints or edge.b.hints else edge)
+        start, end = (edge.b, edge.a) if edge.a.panel_side else (edge.a, edge.b)
+        if start.panel_side:
+            continue
+        direct = not end.panel_side
+        for _ in range(_MOST_PANELS):
+            if end.panel_side:
+                end = far.get((end.device, end.port, _OTHER_SIDE[end.panel_side]), end)
+        links.append(edge if direct else edge._replace(a=start, b=end, media=()))
     wiring.edges[:] = links
     wiring.notes.append(
         f"{wiring.file}: its {cables:,} cables were followed through panels; spare trunk legs are no links."

@@ -1,136 +1,136 @@
-"""What `ibnetdiscover` and `iblinkinfo` print."""
+"""InfiniBand's nodes as devices: which chips are one switch, which ports are one cable, and what each is called."""
 
 import re
 from collections import Counter
 from dataclasses import dataclass
-from pathlib import Path
+from functools import cached_property
+from typing import NamedTuple
 
 from trayline.model.design import Role
 from trayline.model.errors import Problem, stop_on
 from trayline.model.standards import Protocol
 from trayline.model.wiring import Edge, Endpoint, Skipped, Wiring
 from trayline.read.endpoints import add, at_line, role_in
-from trayline.read.scalars import GENERATIONS
 
-_NODE = re.compile(r'\s*(Switch|Ca|Hca|Rt)\s+(\d{1,3})\s+"([^"]*)"(?:\s*#\s*"([^"]*)")?', re.I)
-_LINK = re.compile(r'\s*\[(\d{1,3})\][^"#]*"([^"]*)"\s*\[(\d{1,3})\][^#]*(?:#[^"]*"([^"]*)")?(.*)')
-_RATE = re.compile(rf"(\d\d?)x({'|'.join(GENERATIONS)})\b", re.I)
-_INFO = re.compile(
-    r'\s*(?:(?P<guid>0x\w+)\s+)?(?:"(?P<own>[^"]*)"\s+)?(?P<lid>\d{1,6})\s+(?P<port>\d{1,3})\[[^]]*\]\s*==\((?P<state>[^)]*)\)==>'
-    r'\s*(?:0x\w+\s+)?(?:(?P<far_lid>\d{1,6})\s+(?P<far_port>\d{1,3}))?\s*\[[^]]*\]\s*"(?P<far>[^"]*)"'
-)
-_LANE_GBPS = {2.5: 2.5, 5: 5, 10: 10, 14: 14, 25: 25, 26: 25, 53: 50, 106: 100, 212: 200}
-_NAMELESS = re.compile(r"(?:localhost|ubuntu|\(none\))(?:\.localdomain)?(?: |$)|.*Mellanox Tech|MT\d{4}|$", re.I)
+NO_NAME = re.compile(r"(?:localhost|ubuntu|\(none\))(?:\.localdomain)?(?: |$)|.*Mellanox Tech|MT\d{4}|$", re.I)
+"""The descriptions that a node has until someone names it."""
+_PLANES = 4
+_PLANE_GBPS = 200
+"""An XDR port's four lanes may go to four chips, each of which then reports a link of one lane."""
 
 
-@dataclass
-class _Node:
-    id: str
+@dataclass(eq=False)
+class Node:
+    addresses: tuple[str, ...]
+    """The first is its name if it has no other."""
     description: str
+    is_switch: bool
     ports: int = 0
-    """Of a switch."""
+    """How many it has, if the dump lists them."""
+
+    @cached_property
+    def name(self) -> str:
+        """A managed switch calls itself `MF0;name:model/U1`."""
+        found = re.match(r"MF\d;([^:]*):", self.description)
+        return found[1] if found else self.description.strip()
+
+    @cached_property
+    def chip(self) -> int:
+        """The 2 of `MF0;name:model/U2`, or else 0."""
+        found = re.fullmatch(r"MF\d;[^:]*:[^/]*/U(\d)", self.description)
+        return int(found[1]) if found else 0
 
 
-def netdiscover(text: str, path: Path) -> Wiring:
-    nodes: dict[str, _Node] = {}
-    links, problems, node = [], [], None
-    for line, words in enumerate(text.split("\n"), 1):
-        if found := _NODE.match(words):
-            node = nodes[found[3]] = _Node(found[3], found[4] or "", int(found[2]) * (found[1].casefold() == "switch"))
-        elif node and (found := _LINK.match(words)):
-            far = nodes.setdefault(found[2], _Node(found[2], found[4] or "", -found[2].startswith("S-")))
-            rate = _RATE.search(found[5])
-            gbps = GENERATIONS[rate[2].casefold()] * int(rate[1]) // 4 if rate else None
-            links.append((node.id, int(found[1]), far.id, int(found[3]), gbps, line))
-        elif words.lstrip().startswith("["):
-            problems.append(
-                Problem(at_line(path, line), "this link cannot be read", "save the output of ibnetdiscover whole")
-            )
-    return _wiring(Wiring(str(path), "ibnetdiscover"), nodes, links, problems)
+class NodeLink(NamedTuple):
+    near: Node
+    port: int
+    far: Node | None
+    """None if the port is up but its peer was not discovered."""
+    far_port: int
+    gbps: int | None
+    line: int
+    lanes: int = 4
+
+    @property
+    def is_one_plane(self) -> bool:
+        return (self.lanes, self.gbps) == (1, _PLANE_GBPS)
 
 
-def linkinfo(text: str, path: Path) -> Wiring:
-    """Nodes are told apart by their LIDs. Until a subnet manager has run those are all 0, and names must do."""
-
-    def identity(lid: str, description: str, peer: str, port: str | None) -> str:
-        if int(lid):
-            return f"lid {lid}"
-        return f"on {peer} port {port}" if _NAMELESS.match(description) and not _is_switch(description) else description
-
-    nodes: dict[str, _Node] = {}
-    links, problems, heading, is_switch = [], [], "", False
-    for line, words in enumerate(text.split("\n"), 1):
-        if found := re.match(r"\s*(Switch|CA):?\s+(?:0x\w+\s+)?(.*):\s*$", words, re.I):
-            is_switch, heading = found[1].casefold() == "switch", found[2]
-        elif found := _INFO.match(words):
-            own, other = (found["own"] or heading).strip(), found["far"].strip()
-            near = identity(found["lid"], own, other, found["far_port"])
-            node = nodes.setdefault(near, _Node(near, own))
-            node.description = own
-            if is_switch if found["own"] is None else int(found["port"]) > 2 or node.ports:
-                node.ports = max(node.ports, int(found["port"]))
-            if found["far_lid"] and "down" not in found["state"].casefold():
-                far = identity(found["far_lid"], other, own, found["port"])
-                nodes.setdefault(far, _Node(far, other, -(_is_switch(other) or int(found["far_port"]) > 2)))
-                rate = re.search(r"(\d\d?)X\s+(\d{1,3}(?:\.\d+)?)", found["state"], re.I)
-                lane = rate and (_LANE_GBPS.get(float(rate[2])) or _LANE_GBPS.get(int(float(rate[2]))))
-                gbps = int(int(rate[1]) * lane) if rate and lane else None
-                links.append((node.id, int(found["port"]), far, int(found["far_port"]), gbps, line))
-        elif "==(" in words:
-            problems.append(
-                Problem(at_line(path, line), "this link cannot be read", "save the output of iblinkinfo whole")
-            )
-    return _wiring(Wiring(str(path), "iblinkinfo"), nodes, links, problems)
+def looks_like_a_switch(description: str) -> bool:
+    return description.startswith(("MF0;", "Quantum", "SwitchIB")) and not description.endswith("/RT")
 
 
-def _wiring(
-    wiring: Wiring,
-    nodes: dict[str, _Node],
-    links: list[tuple[str, int, str, int, int | None, int]],
-    problems: list[Problem],
-) -> Wiring:
-    """A switch whose own ports are not listed has a negative count of them."""
-    wiring.live, inside = Protocol.INFINIBAND, set()
-    alike = Counter(_name(node) if node.ports else node.description for node in nodes.values())
-
-    def endpoint(node: _Node, port: int) -> Endpoint:
-        name = _name(node)
-        if nameless := bool(_NAMELESS.match(name)) or alike[name if node.ports else node.description] > 1:
-            name = node.id.replace(" ", "-")
-        if node.ports:
-            model = re.search(r":M?([A-Z]{1,2}\d{3})\d", node.description)
-            role = role_in(name) or Role.LEAF
-            return Endpoint(
-                name, str(port), None, None, model and f"{model[1]}0", role, max(1, node.ports), nameless, (node.id,)
-            )
-        host, _, adapter = name.partition(" ")
-        adapter = adapter.strip() + f"/{port}" * (port > 1) if adapter else str(port)
-        return Endpoint(host, adapter, role=Role.SERVER, nameless=nameless, hints=(node.id,))
-
-    for near, here, far, there, gbps, line in links:
-        where = at_line(wiring.file, line)
-        if any("aggregation node" in nodes[each].description.casefold() for each in (near, far)):
-            if (pair := frozenset((near, far))) not in inside:
-                wiring.skipped.append(Skipped(where, "it leads to an aggregation node, inside its switch"))
+def wiring_of(wiring: Wiring, nodes: list[Node], links: list[NodeLink], problems: list[Problem]) -> Wiring:
+    wiring.live = Protocol.INFINIBAND
+    names = _Names(nodes, links)
+    cables: dict[frozenset[tuple[str, str]], Edge] = {}
+    speeds: dict[frozenset[tuple[str, str]], dict[int, NodeLink]] = {}
+    inside = set()
+    for link in links:
+        where, near = at_line(wiring.file, link.line), names.endpoint(link.near, link.port)
+        if link.far is None:
+            wiring.skipped.append(Skipped(where, "the port is up, but its far end was not discovered"))
+            wiring.half_seen.append(Edge(near, Endpoint("", "", nameless=True), where))
+        elif what := _part_of_the_switch(link.near, link.far):
+            if (pair := frozenset((link.near, link.far))) not in inside:
+                wiring.skipped.append(Skipped(where, f"it leads to {what}, inside its switch"))
             inside.add(pair)
         else:
-            add(
-                wiring,
-                Edge(endpoint(nodes[near], here), endpoint(nodes[far], there), where, gbps, Protocol.INFINIBAND),
-                problems,
-            )
-    linked = {node for link in links for node in (link[0], link[2])}
-    wiring.unlinked = [endpoint(node, 1).device for node in nodes.values() if node.id not in linked]
-    wiring.reporters = [endpoint(node, 1) for node in nodes.values() if node.ports > 0]
+            far = names.endpoint(link.far, link.far_port)
+            key = frozenset(((near.device, near.port), (far.device, far.port)))
+            cables.setdefault(key, Edge(near, far, where, None, Protocol.INFINIBAND))
+            speeds.setdefault(key, {}).setdefault(max(link.near.chip, link.far.chip), link)
+    planes_seen = len({chip for own in speeds.values() for chip, link in own.items() if link.is_one_plane})
+    for key, edge in cables.items():
+        gbps = sum(link.gbps or 0 for link in speeds[key].values())
+        if all(link.is_one_plane for link in speeds[key].values()):  # a dump may be of only some planes
+            gbps = gbps * _PLANES // planes_seen
+        add(wiring, edge._replace(gbps=gbps or None), problems)
+    linked = {node for link in links for node in (link.near, link.far)}
+    wiring.unlinked = [names.endpoint(node, 1).device for node in nodes if node not in linked]
+    if links:
+        wiring.reporters = [names.endpoint(node, 1) for node in nodes if node.is_switch and node.ports]
     stop_on(problems)
     return wiring
 
 
-def _is_switch(description: str) -> bool:
-    return description.startswith(("MF0;", "Quantum", "SwitchIB"))
+def _part_of_the_switch(one: Node, other: Node) -> str | None:
+    if any("aggregation node" in each.description.casefold() for each in (one, other)):
+        return "an aggregation node"
+    if any(each.description.startswith("MF") and each.description.endswith("/RT") for each in (one, other)):
+        return "a router"
+    if one.name == other.name and one.chip and other.chip and one.chip != other.chip:
+        return "another chip"
+    return None
 
 
-def _name(node: _Node) -> str:
-    """A managed switch calls itself `MF0;name:model/U1`."""
-    found = re.match(r"MF\d;([^:]*):", node.description)
-    return found[1] if found else node.description.strip()
+class _Names:
+    """A node whose description is the factory's, or is another node's too, goes by its address."""
+
+    def __init__(self, nodes: list[Node], links: list[NodeLink]) -> None:
+        self._switches = Counter((node.name, node.chip) for node in nodes if node.is_switch)
+        of_several_chips = {name for name, chip in self._switches if chip > 1}
+        self._plane: dict[tuple[Node, int], int] = {}
+        """For each port of an adapter, the plane that it is, or 0."""
+        for link in links:
+            for node, port, peer in ((link.near, link.port, link.far), (link.far, link.far_port, link.near)):
+                if node and not node.is_switch:
+                    planar = peer and (link.is_one_plane or peer.name in of_several_chips)
+                    self._plane[node, port] = max(1, peer.chip) if peer and planar else 0
+        self._adapters = Counter((node.description, port, plane) for (node, port), plane in self._plane.items())
+
+    def endpoint(self, node: Node, port: int) -> Endpoint:
+        plane = self._plane.get((node, port), 0)
+        alike = (
+            self._switches[node.name, node.chip] if node.is_switch else self._adapters[node.description, port, plane]
+        )
+        nameless = bool(NO_NAME.match(node.name)) or alike > 1
+        name = node.addresses[0] if nameless else node.name
+        if node.is_switch:
+            found = re.search(r":M?([A-Z]{1,2}\d{3})\d", node.description)
+            model, role = found and f"{found[1]}0", role_in(name) or Role.LEAF
+            return Endpoint(name, str(port), None, None, model, role, max(1, node.ports), nameless, node.addresses)
+        host, _, adapter = name.partition(" ")
+        port = 1 if plane else port
+        adapter = adapter.strip() + f"/{port}" * (port > 1) if adapter else str(port)
+        return Endpoint(host, adapter, role=Role.SERVER, nameless=nameless, addresses=node.addresses)

@@ -1,32 +1,87 @@
 """exports/topology.dot for Cumulus PTM, and exports/p2p.xlsx for NVIDIA's Cable Validation Tool (1.7.1)."""
 
+from trayline.measure.port_names import ASSUMED, interface_name, placeholder, rdma_name
+from trayline.model.catalog import Port
 from trayline.model.design import Role
-from trayline.model.plan import Plan
+from trayline.model.netlist import Terminal
+from trayline.model.plan import Link, Plan
 from trayline.model.standards import Protocol
+from trayline.words import listing
 from trayline.write.backends.xlsx import Workbook
 from trayline.write.schedule import Job, title
 from trayline.write.tables.csv_files import Rows
 
+_HOSTS = (Role.SERVER, Role.OTHER)
+
 
 def files(job: Job) -> dict[str, bytes]:
-    plan, book = job.plan, Workbook(title(job.plan), job.stamps)
-    for name, rows in {
-        "Links": _links,
-        "Nodes": _nodes,
-        "DC Floor Layout": _layout,
-        "Server Profile": _profiles,
-    }.items():
-        book.sheet(name, rows(plan))
-    edges = [f"  {_id(e.a.device)}:{_id(e.a.port)} -- {_id(e.b.device)}:{_id(e.b.port)};" for e in plan.links]
-    dot = "\n".join([*(f"// {stamp}" for stamp in job.stamps), "graph G {", *edges, "}\n"])
-    return {"exports/topology.dot": dot.encode(), "exports/p2p.xlsx": book.finish()}
+    plan, names = job.plan, _InterfaceNames(job.plan)
+    book = Workbook(title(plan), job.stamps)
+    book.sheet("Links", _links(plan, names))
+    book.sheet("Nodes", _nodes(plan))
+    book.sheet("DC Floor Layout", _layout(plan))
+    book.sheet("Server Profile", _profiles(names))
+    job.notes.extend(names.notes())
+    return {"exports/topology.dot": _dot(job, names).encode(), "exports/p2p.xlsx": book.finish()}
+
+
+class _InterfaceNames:
+    """Both tools know a host's port by its interface's name, never by its RDMA name."""
+
+    def __init__(self, plan: Plan) -> None:
+        self._plan = plan
+        ports = {(m.id, p.cage, p.share, p.shares): p for m in plan.catalog.models.values() for p in m.ports}
+        self.used: dict[tuple[str, Port, Protocol], str] = {}
+        """For each model of host, the name of each port that has a link."""
+        self._at: dict[Terminal, str] = {}
+        for link in plan.links:
+            for end in (link.a, link.b):
+                device = plan.device[end.device]
+                if device.role in _HOSTS and (port := ports.get((device.model, end.cage, end.share, end.shares))):
+                    if (key := (device.model, port, link.protocol)) not in self.used:
+                        self.used[key] = interface_name(port, link.protocol) or placeholder(port)
+                    self._at[end] = self.used[key]
+
+    def of(self, end: Terminal) -> str:
+        return self._at.get(end, end.port)
+
+    def notes(self) -> list[str]:
+        """A name that a link list gave is taken to be an interface's, unless it is an RDMA name. A BMC has none."""
+        unknown, no_rdma = dict[str, None](), dict[str, None]()
+        for (model, port, protocol), name in self.used.items():
+            listed = self._plan.catalog.models[model].source == ASSUMED and name == port.name
+            if not (interface_name(port, protocol) or listed or port.cage.casefold() == "bmc"):
+                unknown[model] = None
+            if protocol is Protocol.INFINIBAND and not rdma_name(port):
+                no_rdma[model] = None
+        fix = "Set them under `port_names` before you use it."
+        notes = []
+        if unknown:
+            notes.append(f"exports/ has placeholders for interface names of {listing(unknown)}. {fix}")
+        if no_rdma:
+            notes.append(f"exports/p2p.xlsx lacks RDMA names of {listing(no_rdma)}. {fix}")
+        return notes
+
+
+def _dot(job: Job, names: _InterfaceNames) -> str:
+    """PTM listens to LLDP, so it can check only Ethernet."""
+
+    def edge(link: Link) -> str:
+        return "  " + " -- ".join(f"{_id(end.device)}:{_id(names.of(end))}" for end in (link.a, link.b)) + ";"
+
+    edges = [edge(link) for link in job.plan.links if link.protocol is Protocol.ETHERNET]
+    remarks = list(job.stamps)
+    if left_out := len(job.plan.links) - len(edges):
+        remarks.append(f"PTM checks only Ethernet. InfiniBand links left out: {left_out}")
+    return "\n".join([*(f"// {remark}" for remark in remarks), "graph G {", *edges, "}\n"])
 
 
 def _id(text: str) -> str:
     return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'
 
 
-def _links(plan: Plan) -> Rows:
+def _links(plan: Plan, names: _InterfaceNames) -> Rows:
+    """`Source-Ref` is the link's line in links.csv."""
     connectors = "A-Connector", "A-MPO-Connector", "Z-Connector", "Z-MPO-Connector"
     yield (
         "A-Node",
@@ -40,18 +95,18 @@ def _links(plan: Plan) -> Rows:
         "Z-Module-PN",
         "Source-Ref",
     )
-    for link in plan.links:
+    for line, link in enumerate(plan.links, 2):
         fitted = (plan.module.get((end.device, end.cage)) for end in (link.a, link.b))
         modules = [plan.catalog.modules[each.part].mpn if each else None for each in fitted]
         protocol = "ib" if link.protocol is Protocol.INFINIBAND else "ethernet"
-        yield link.a.device, link.a.port, link.b.device, link.b.port, protocol, *[None] * 5, *modules, link.id
+        yield link.a.device, names.of(link.a), link.b.device, names.of(link.b), protocol, *[None] * 5, *modules, line
 
 
 def _nodes(plan: Plan) -> Rows:
     heads = "FabricId, Rack, Unit, TrayIndex, NodeName, NodeType, NodeOs, NodeModel, ServerProfile, Managed"
     yield *heads.split(", "), "CredentialProfile", "IP"
     for each in (device for device in plan.devices if device.role is not Role.PANEL):
-        host = each.role in (Role.SERVER, Role.OTHER)
+        host = each.role in _HOSTS
         node = (
             each.name,
             "host" if host else "switch",
@@ -69,9 +124,10 @@ def _layout(plan: Plan) -> Rows:
     )
 
 
-def _profiles(plan: Plan) -> Rows:
+def _profiles(names: _InterfaceNames) -> Rows:
     yield "ServerProfile", "PhysicalPort", "RDMAName", "CustomNICName", "NICOSName", "PCIAddress"
-    hosts = {each.name: each.model for each in plan.devices if each.role in (Role.SERVER, Role.OTHER)}
-    ends = (end for link in plan.links for end in (link.a, link.b) if end.device in hosts)
-    for model, port, cage in sorted({(hosts[e.device], e.port, e.cage + f"/{e.share}" * (e.shares > 1)) for e in ends}):
-        yield model, cage, port if port.startswith("mlx") else None, port, None, None
+    rows = {}
+    for (model, port, protocol), name in names.used.items():
+        physical = f"{port.cage}/{port.share}" if port.shares > 1 else port.cage
+        rows[model, physical, name] = model, physical, rdma_name(port), name, interface_name(port, protocol), None
+    yield from (rows[key] for key in sorted(rows))

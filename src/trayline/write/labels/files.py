@@ -11,6 +11,9 @@ from trayline.write.schedule import Job, title
 from trayline.write.tables.csv_files import csv_bytes
 
 _ZPL_ESCAPES = str.maketrans({"_": "_5F", "^": "_5E", "~": "_7E", "\\": "_5C"})
+_LARGEST_QR_DOT = 10
+_MATRIX_ESCAPES = "#!$%*?@"
+"""^BX has an escape character of its own, by default ~ or _, which ^FH cannot hide. It is given one that is unused."""
 
 
 def files(job: Job) -> dict[str, bytes]:
@@ -96,11 +99,14 @@ def _zpl(settings: Labels, layout: LabelFitter, found: Sequence[Label], fitted: 
                 y += size * LEADING
             if fit.code:
                 dot, data = max(1, int(fit.side * dots / fit.code.size)), label.barcode.translate(_ZPL_ESCAPES)
+                dot = min(dot, _LARGEST_QR_DOT) if settings.barcode == "qr" else dot
                 x = round((left + layout.width - layout.inset) * dots) - dot * fit.code.size
                 top = round((down + layout.height / 2) * dots - dot * fit.code.size / 2)
                 if settings.barcode == "qr":  # the printer sets a QR code 10 dots lower than it is told to
                     parts.append(f"^FO{x},{max(0, top - 10)}^BQN,2,{dot}^FH^FDMA,{data}^FS")
                 else:
-                    parts.append(f"^FO{x},{max(0, top)}^BXN,{dot},200^FH^FD{data}^FS")
+                    escape = next((each for each in _MATRIX_ESCAPES if each not in data), "#")
+                    data = data.replace(escape, escape * 2)
+                    parts.append(f"^FO{x},{max(0, top)}^BXN,{dot},200,,,,{escape}^FH^FD{data}^FS")
         out.append("".join(parts) + "^XZ\n")
     return "".join(out).encode()

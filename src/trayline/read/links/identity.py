@@ -1,0 +1,74 @@
+"""Ports and racks whose names take several columns of a sheet."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from trayline.model.errors import Problem
+from trayline.model.wiring import Edge
+from trayline.read.links.columns import BEFORE_PORT, BEFORE_RACK, SIDES, side_of
+from trayline.read.tables import Row, Table
+
+_POSITION = re.compile(r"(?:(?:module|mod|nic|hca|pic|slot|lane|port|[a-z]) ?)?\d{1,3}|[a-z]", re.I)
+_BLANKS = ("", "-", "--", "n/a", "na", "none")
+_ALSO_OTHER_THINGS = ("module", "subport")
+"""A column so headed may hold a transceiver's part number, or a split such as 4x25G."""
+
+
+def cell(row: Row, key: str) -> str:
+    return "" if row[key].casefold() in _BLANKS else str(row[key])
+
+
+def drop_idle_columns(table: Table) -> None:
+    """Leave unread the columns that turn out to hold no position, and those that no rack needs to be told apart."""
+    idle = [field for field in _ALSO_OTHER_THINGS if not all(map(_POSITION.fullmatch, _values(table.rows, field)))]
+    for field in BEFORE_RACK:
+        places = defaultdict(set)
+        for row in (
+            row for row in table.rows if f"a_{field}" in row.block.columns or f"b_{field}" in row.block.columns
+        ):
+            for side in SIDES:
+                if (rack := cell(row, f"{side}_rack")) and (place := cell(row, f"{side}_{field}")):
+                    places[rack.casefold()].add(place.casefold())
+        if all(len(each) == 1 for each in places.values()):
+            idle.append(field)
+    for block in table.blocks:
+        for key in (f"{side}_{field}" for side in SIDES for field in idle):
+            block.columns.pop(key, None)
+
+
+def _values(rows: Sequence[Row], field: str) -> set[str]:
+    keys = [f"{side}_{field}" for side in SIDES]
+    return {cell(row, key) for row in rows for key in keys if key in row.block.columns} - {""}
+
+
+def port_name(row: Row, side: str, port: str) -> str:
+    """Slot 2, port 7 is `2:7`, and its second lane `2:7/2`."""
+    before = [cell(row, key) for field in BEFORE_PORT if (key := f"{side}_{field}") in row.block.columns]
+    after = cell(row, f"{side}_subport")
+    return port and ":".join([*filter(None, before), port]) + (after and f"/{after}")
+
+
+def rack_name(row: Row, side: str, rack: str) -> str:
+    """Rack 07 of aisle K is `K07`, and in room 2 it is `2-K07`."""
+    *larger, aisle = (cell(row, f"{side}_{field}") for field in BEFORE_RACK)
+    if aisle.isalpha() and rack[:1].isdigit():
+        aisle, rack = "", aisle + rack
+    return rack and "-".join(filter(None, (*larger, aisle, rack)))
+
+
+def merged_by_mistake(links: Sequence[tuple[Edge, Row]]) -> Iterator[Problem]:
+    """Rows that read as one link, but differ in an unread column that numbers something at one end."""
+    first: dict[object, Row] = {}
+    for edge, row in links:
+        earlier = first.setdefault((edge.a[:2], edge.b[:2]), row)
+        if earlier is row or earlier.block is not row.block:
+            continue
+        for at, (heading, one, other) in enumerate(zip(row.block.headings, earlier.cells, row.cells, strict=False)):
+            of_an_end = side_of(heading) or row.block.headings.count(heading) == 2
+            numbers = all(re.fullmatch(r"\w{1,2}|[a-z]+ ?\d\d?", each, re.I) for each in (one, other))
+            if at not in row.block.columns.values() and one != other and of_an_end and numbers:
+                message = f'this row and row {earlier.line} give the same ports, and differ in "{heading}"'
+                fix = "if that is part of a port's name, head it Slot or Subport, or name it under `links: {columns: "
+                yield Problem(row.block.sheet.where(row.line, at), message, fix + "...}`; otherwise remove one row")
+                break
