@@ -8,6 +8,8 @@ import pytest
 from halls import fabric, hall, mixed, named
 from papers import rows
 
+from trayline.analysis.verify import verify
+from trayline.model.errors import InputError
 from trayline.read.links import read_wiring
 from trayline.write import render
 
@@ -28,14 +30,14 @@ def exported(plan):
 
 
 @pytest.mark.parametrize("design", DESIGNS)
-def test_our_exports_read_back_as_the_same_links(planned, tmp_path, design):
+def test_our_exports_verify_against_their_plan(planned, tmp_path, design):
     plan = planned(DESIGNS[design])
     files = exported(plan)
-    wanted = Counter(frozenset((end.device, end.port) for end in (link.a, link.b)) for link in plan.links)
     for name in LISTS:
         (path := tmp_path / name.rpartition("/")[2]).write_bytes(files[name])
-        found = Counter(frozenset((tip.device, tip.port) for tip in edge[:2]) for edge in read_wiring(path).edges)
-        assert found == wanted, name
+        links = [link for link in plan.links if link.protocol == "ethernet" or not name.endswith(".dot")]
+        found = verify(plan, [wiring := read_wiring(path)], {})
+        assert (len(wiring.edges), found.matched, found.findings) == (len(links), len(links), ()), name
 
 
 @pytest.mark.parametrize("design", DESIGNS)
@@ -80,4 +82,48 @@ def test_the_validation_workbook_has_nvidias_sheets_and_columns(planned):
     assert book.sheetnames == ["Links", "Nodes", "DC Floor Layout", "Server Profile"]
     head, first = (row[:5] for row in book["Links"].iter_rows(max_row=2, values_only=True))
     assert head == ("A-Node", "A-Port", "Z-Node", "Z-Port", "Protocol")
-    assert first == ("gpu001", "mlx5_0", "f-leaf01", "1/1/1", "ib")
+    assert first == ("gpu001", "ibp24s0", "f-leaf01", "1/1/1", "ib")
+    assert book["Links"]["M2"].value == 2
+    assert ("dgx-h100", "4/2", "mlx5_0", "ibp24s0", "ibp24s0", None) in book["Server Profile"].values
+
+
+def one_link(server, switch, a, b, **more):
+    devices = [{"name": "h", "model": server}, {"name": "s", "model": switch, "role": "leaf"}]
+    return {"floorplan": hall(), "devices": devices, "links": [{"a": f"h:{a}", "b": f"s:{b}", "speed": "400G"}]} | more
+
+
+def test_ptm_gets_interface_names_and_no_infiniband(planned):
+    package = render(planned(one_link("dgx-h100", "sn5600", "mlx5_0", "1/1")), ["exports"])
+    assert (b'"h":"enp24s0np0" -- "s":"swp1s0"' in package.files[LISTS[1]], package.notes) == (True, [])
+    assert b"--" not in exported(planned(one_link("dgx-h100", "qm9700", "mlx5_0", "1/1")))[LISTS[1]]
+
+
+def test_an_interface_name_that_is_not_known_is_a_placeholder_and_is_said(planned):
+    package = render(planned(one_link("hgx-cx7", "sn5600", "mlx5_3", "1/1")), ["exports"])
+    assert b'"h":"netdev3"' in package.files[LISTS[1]]
+    assert "placeholders for interface names of hgx-cx7" in package.notes[0]
+
+
+def test_a_site_names_its_own_ports(planned):
+    names = {"gb200-tray": {"mlx5_4": {"name": "mlx5_3", "interface": "rail2"}, 4: "mlx5_4"}}
+    plan = planned(one_link("gb200-tray", "sn5600", "mlx5_3", "1/1", port_names=names))
+    assert (plan.links[0].a.cage, plan.links[0].a.port) == ("3", "mlx5_3")
+    known = plan.catalog.models["gb200-tray"].spellings
+    assert ({e.cage for e in known["mlx5_3"]}, {e.cage for e in known["mlx5_4"]}) == ({"3"}, {"4"})
+    assert "mlx5_5" not in known
+    package = render(plan, ["exports"])
+    assert (b'"h":"rail2"' in package.files[LISTS[1]], package.notes) == (True, [])
+
+
+@pytest.mark.parametrize(
+    ("names", "words"),
+    [
+        ({"gb200": {1: "x"}}, 'port_names.gb200: there is no model "gb200"'),
+        ({"gb200-tray": {9: "x"}}, 'gb200-tray has no one port "9"'),
+        ({"gb200-tray": {3: "mlx5_0"}}, 'two ports of gb200-tray would be "mlx5_0"'),
+        ({"gb200-tray": {3: {"interface": "e"}, 4: {"interface": "e"}}}, 'two ports of gb200-tray would be "e"'),
+    ],
+)
+def test_port_names_that_cannot_be(planned, names, words):
+    with pytest.raises(InputError, match=words):
+        planned(one_link("gb200-tray", "sn5600", "1", "1/1", port_names=names))

@@ -1,8 +1,6 @@
 import errno
 import json
 import os
-import subprocess
-import sys
 import threading
 from itertools import count
 from pathlib import Path
@@ -19,7 +17,13 @@ NEW = {"plan.json": b"new plan", "bom.csv": b"new bom", "layout.dxf": b"new draw
 
 
 def visible(out):
-    return {path.name: path.read_bytes() for path in out.iterdir() if not path.name.startswith(".")}
+    """Without the copies of earlier plans."""
+    files = (path for path in out.iterdir() if not path.name.startswith((".", "plan-")))
+    return {path.name: path.read_bytes() for path in files}
+
+
+def plans(out):
+    return {path.read_bytes() for path in out.glob("plan*.json")}
 
 
 @pytest.fixture
@@ -101,23 +105,53 @@ def test_a_failure_at_any_step_leaves_the_old_package_whole(out, monkeypatch, fa
     assert visible(out) == NEW
 
 
-KILLED = """
-import itertools, os, pathlib, sys
-from trayline.write.folder import publish
-real, calls = pathlib.Path.replace, itertools.count()
-pathlib.Path.replace = lambda *paths: os._exit(9) if next(calls) == int(sys.argv[2]) else real(*paths)
-publish(pathlib.Path(sys.argv[1]), {files})
-"""
+def killed_at(step, out, files):
+    """Whether a run in another process was still at work at its nth change to the disk, and was killed there."""
+    if pid := os.fork():
+        return os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1]) == 9
+    calls = count()
+    for name in ("replace", "fsync", "unlink", "rmdir", "mkdir"):
+        real = getattr(os, name)
+        setattr(os, name, lambda *a, real=real, **k: os._exit(9) if next(calls) == step else real(*a, **k))
+    try:
+        publish(out, files)
+    finally:
+        os._exit(0)
 
 
-@pytest.mark.parametrize("step", [0, 2, 6, 8])
-def test_the_next_run_restores_what_a_killed_one_left(out, step):
-    assert subprocess.run([sys.executable, "-c", KILLED.format(files=NEW), out, str(step)]).returncode == 9
-    assert visible(out).items() <= OLD.items() or visible(out).items() <= NEW.items()  # never a mixture
-    (out / "other.csv").write_bytes(b"mine")
-    with pytest.raises(InputError, match="did not write"):
-        publish(out, {"other.csv": b""})
-    assert visible(out) == OLD | {"other.csv": b"mine"}
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="processes cannot be forked")
+def test_an_issued_plan_survives_a_kill_at_any_step_and_another_in_the_next_run(tmp_path):
+    third = {"plan.json": b"third plan", "exports/a.dot": b"third"}
+    for step in count():
+        publish(out := tmp_path / str(step), OLD)
+        if not killed_at(step, out, NEW):
+            break
+        assert any(visible(out).items() <= each.items() for each in (OLD, NEW))  # never a mixture
+        assert ("plan.json" in visible(out), OLD["plan.json"] in plans(out)) == (True, True)
+        killed_at(step % 13, out, NEW)  # while it takes back the first
+        assert ("plan.json" in visible(out), OLD["plan.json"] in plans(out)) == (True, True)
+        (out / "other.csv").write_bytes(b"mine")
+        with pytest.raises(InputError, match="did not write"):
+            publish(out, {"other.csv": b""})
+        assert visible(out) in [each | {"other.csv": b"mine"} for each in (OLD, NEW)]
+        publish(out, third)
+        assert plans(out) >= {OLD["plan.json"], third["plan.json"]}
+    assert step > 25
+
+
+def test_a_copy_takes_no_other_files_name(out):
+    first = publish(out, NEW).earlier_plan
+    first.write_bytes(b"mine")
+    publish(out, OLD)
+    second = publish(out, NEW).earlier_plan
+    assert (first.read_bytes(), second.read_bytes()) == (b"mine", OLD["plan.json"])
+    assert publish(out, NEW).earlier_plan is None
+
+
+def test_a_writer_may_have_a_folder_of_its_own(out):
+    publish(out, NEW | {"kits/A01.csv": b"kit"})
+    assert (out / "kits/A01.csv").read_bytes() == b"kit"
+    assert (publish(out, NEW).removed, visible(out)) == (("kits/A01.csv",), NEW)
 
 
 def test_a_run_that_cannot_have_the_folder_changes_nothing(out, monkeypatch):
@@ -135,3 +169,4 @@ def test_runs_at_once_leave_one_whole_package(out):
     for each in runs:
         each.join()
     assert visible(out) in packages
+    assert plans(out) == {each["plan.json"] for each in (OLD, *packages)}

@@ -166,3 +166,16 @@ def test_a_file_that_is_no_font_is_refused(save, run, tmp_path):
     (tmp_path / "bad.ttf").write_text("not a font")
     status, _, err = run("plan", save(named("机", "b") | {"drawing": {"font": "bad.ttf"}}), "-o", tmp_path / "out")
     assert (status, "bad.ttf: this is not a font" in err) == (2, True)
+
+
+def test_a_qr_code_stays_within_zpls_magnification(package):
+    zpl = package(apart(20) | {"labels": {"dpi": 600}})[1]["labels.zpl"].decode()
+    assert set(re.findall(r"\^BQN,2,(\d+)", zpl)) == {"10"}
+
+
+def test_a_data_matrix_holds_the_id_as_the_printer_reads_it(package):
+    """^FH's hexadecimal is undone first, and then the escape character of ^BX is looked for."""
+    zpl = package(apart(20) | {"labels": {"barcode": "datamatrix", "ids": "a_1~#{n}"}})[1]["labels.zpl"].decode()
+    escape, field = re.search(r"\^BXN,\d+,200,,,,(.)\^FH\^FD([^^]*)", zpl).groups()
+    data = re.sub("_(..)", lambda found: chr(int(found[1], 16)), field)
+    assert (data, escape in data) == ("a_1~#1", False)

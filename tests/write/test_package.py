@@ -3,24 +3,20 @@
 import html
 import io
 import json
-import multiprocessing
 import os
 import re
 import subprocess
 import sys
 from collections import Counter
-from concurrent.futures import ProcessPoolExecutor
-from functools import partial
 
 import openpyxl
 import pytest
 from halls import ROOT, apart, hall, mixed, named
 from papers import drawing, rows, text_of
 
+from trayline import write_package
 from trayline.check import rechecked
 from trayline.read.plan import read_plan
-from trayline.write import render, workers
-from trayline.write.schedule import Job
 
 
 def test_plan_json_reads_back_whole(package, tmp_path):
@@ -152,12 +148,8 @@ def test_runs_give_the_same_bytes_whatever_the_workers_locale_and_folder(save, t
     assert not any(str(where).encode() in data for where in (tmp_path, ROOT) for data in packages[0].values())
 
 
-def test_spawned_workers_write_every_file(planned, monkeypatch):
-    pool = partial(ProcessPoolExecutor, mp_context=multiprocessing.get_context("spawn"))
-    monkeypatch.setattr(workers, "ProcessPoolExecutor", pool)
-    plan = planned(mixed())
-    made = workers.in_parallel(Job(plan), ["tables.csv_files", "plan_json"], 2, lambda module: None)
-    assert (
-        made["tables.csv_files"].files.items() | made["plan_json"].files.items()
-        < render(plan, ["tables"]).files.items()
-    )
+def test_write_package_keeps_the_plan_that_it_replaces(planned, tmp_path):
+    write_package(planned(mixed()), tmp_path / "out", only=["plan"])
+    first = (tmp_path / "out/plan.json").read_bytes()
+    write_package(planned(mixed() | {"name": "second"}), tmp_path / "out", only=["plan"])
+    assert [path.read_bytes() for path in (tmp_path / "out").glob("plan-*.json")] == [first]

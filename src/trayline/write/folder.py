@@ -163,7 +163,7 @@ def _digest(path: Path) -> str | None:
 
 
 def _read_digests(path: Path) -> dict[str, str]:
-    """A list that is missing or damaged vouches for nothing. It can name only files in the folder, or one level below."""
+    """A list that is missing or damaged vouches for nothing. It can name no file deeper than one level below."""
     try:
         listed = json.loads(path.read_bytes())["files"].items()
     except (FileNotFoundError, ValueError, KeyError, TypeError, AttributeError, RecursionError):

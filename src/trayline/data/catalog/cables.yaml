@@ -13,15 +13,15 @@ cables:
     head: finned OSFP 8x100G
     watts: 0.1
     lengths: {0.5: MCP4Y10-N00A, 1: MCP4Y10-N001, 1.5: MCP4Y10-N01A, 2: MCP4Y10-N002}
-    diameter_mm: 8.9
-    weight_g_m: 140
+    diameter_mm: 7.2 # 30 AWG at every length
+    weight_g_m: 90
   MCP4Y10-FLT:
     <<: *twin-dac
     description: Passive copper, 2 x 400G twin-port OSFP, flat top both ends
     head: flat OSFP 8x100G
     lengths: {0.5: MCP4Y10-N00A-FLT, 1: MCP4Y10-N001-FLT, 2: MCP4Y10-N002-FLT}
   MCA4J80: &twin-acc
-    <<: *twin-dac
+    <<: [&thick {diameter_mm: 8.9, weight_g_m: 140}, *twin-dac]
     description: Active copper, 2 x 400G twin-port OSFP, finned both ends, InfiniBand
     price: 650
     kind: acc
@@ -34,7 +34,7 @@ cables:
     leg: flat OSFP 8x100G
     lengths: {3: MCA4J80-N003-FTF}
   MCP7Y00: &split-dac
-    <<: *twin-dac
+    <<: [*thick, *twin-dac]
     description: Passive copper splitter, finned twin-port OSFP to 2 x 400G flat-top OSFP
     price: 330
     leg: flat OSFP 4x100G
@@ -136,7 +136,7 @@ cables:
     lengths: {1: 980-9IAO5-00X001, 1.5: 980-9IAO5-00X01A, 2: 980-9IAO5-00X002}
 
   MCP1660-W: &dd-dac
-    <<: *twin-dac
+    <<: [*thick, *twin-dac]
     description: Passive copper, 400G QSFP-DD, Ethernet
     source: NVIDIA 400G FAQ, public parts lists; the 1.5 m length and its part number unconfirmed
     price: 150

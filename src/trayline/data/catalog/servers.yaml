@@ -124,13 +124,14 @@ models:
         unlisted: flat OSFP 8x50G # NVIDIA lists only four-lane modules for ConnectX-7
         span: [-0.18, 0.18]
         ports: {1: "mlx5_{cage0}"}
-      - &storage {<<: *qsfp112, names: [storage1, storage2]}
+      - &storage1 {<<: *qsfp112, names: storage1, span: -0.18, aliases: mlx5_8}
+      - &storage2 {<<: *qsfp112, names: storage2, span: 0.15, aliases: mlx5_9}
       - &inband {<<: *qsfp112, names: [inband1, inband2], group: inband, span: [-0.15, 0.18]}
       - *bmc
   hgx-bf3:
     <<: *hgx
     description: HGX server, 8 x 400G BlueField-3 QSFP112
-    cages: [{<<: *nics, form: QSFP112 4x100G, also: *below-400, unlisted: []}, *storage, *inband, *bmc]
+    cages: [{<<: *nics, form: QSFP112 4x100G, also: *below-400, unlisted: []}, *storage1, *storage2, *inband, *bmc]
   hgx-cx8:
     <<: *hgx
     description: HGX server, 8 x 800G ConnectX-8 OSFP, each also 2 x 400G
@@ -140,7 +141,8 @@ models:
         also: {flat OSFP 8x100G: 2}
         unlisted: []
         ports: {1: "mlx5_{cage0}", 2: "{cage}/{share}"}
-      - *storage
+      - *storage1
+      - *storage2
       - *inband
       - *bmc
   hgx-edr:
@@ -166,7 +168,7 @@ models:
     height_u: 2
     weight_kg: 35
     watts: 1500
-    cages: [*storage, *inband, *bmc]
+    cages: [{<<: *storage1, aliases: mlx5_0}, {<<: *storage2, aliases: mlx5_1}, *inband, *bmc]
   ufm-host:
     description: Fabric management (UFM) server, 2 x 400G OSFP and 2 x 100G or faster QSFP112
     source: a stand-in; weight and power are estimates

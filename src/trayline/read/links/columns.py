@@ -19,7 +19,7 @@ _DEVICES = "device node host hostname switch system server leaf spine tor equipm
 _FIELDS = {
     "device": f"{_DEVICES} sysname",
     "name": "name",
-    "port": "port interface intf if iface hcaport termination int ifname",
+    "port": "port interface intf if iface hcaport nicport termination int ifname",
     "member": "member stackmember fpc",
     "slot": "slot card linecard blade pcislot pcieslot",
     "tray": "tray sled",
@@ -31,7 +31,7 @@ _FIELDS = {
     "row": "row aisle rackrow",
     "rack": "rack cabinet cab",
     "u": "u ru unit rackunit racku shelfu location position elevation loc uposition upos rackposition rackelevation "
-    "ulocation startu",
+    "ulocation startu ruposition uheight rulocation",
     "model": "model devicetype hwsku platform",
     "type": "type role",
     "speed": "speed portspeed interfacespeed",
@@ -53,7 +53,7 @@ _FIELD_OF = {word: field for field, words in _FIELDS.items() for word in words.s
 _FILLERS = ("name", "number", "no", "nr", "num", "id")
 _OF_BOTH_ENDS = ("site", "floor", "room", "optic", "speed")
 """A single column of one of these, with no side, speaks for both ends."""
-_ONLY_IN_PAIRS = ("type", "row", "member", "tray", "module", "subport")
+_ONLY_IN_PAIRS = ("type", "row", "member", "tray", "subport")
 """A single column of one of these, with no side, is about something else: a row of the sheet, or a cable tray."""
 
 

@@ -6,10 +6,11 @@ from collections.abc import Iterator, Sequence
 
 from trayline.model.errors import Problem
 from trayline.model.wiring import Edge
+from trayline.read.links.cable_words import cable_words
 from trayline.read.links.columns import BEFORE_PORT, BEFORE_RACK, SIDES, side_of
 from trayline.read.tables import Row, Table
 
-_POSITION = re.compile(r"(?:(?:module|mod|nic|hca|pic|slot|lane|port|[a-z]) ?)?\d{1,3}|[a-z]", re.I)
+_LONGEST_POSITION = 8
 _BLANKS = ("", "-", "--", "n/a", "na", "none")
 _ALSO_OTHER_THINGS = ("module", "subport")
 """A column so headed may hold a transceiver's part number, or a split such as 4x25G."""
@@ -21,7 +22,7 @@ def cell(row: Row, key: str) -> str:
 
 def drop_idle_columns(table: Table) -> None:
     """Leave unread the columns that turn out to hold no position, and those that no rack needs to be told apart."""
-    idle = [field for field in _ALSO_OTHER_THINGS if not all(map(_POSITION.fullmatch, _values(table.rows, field)))]
+    idle = [field for field in _ALSO_OTHER_THINGS if not all(map(_is_position, _values(table.rows, field)))]
     for field in BEFORE_RACK:
         places = defaultdict(set)
         for row in (
@@ -35,6 +36,12 @@ def drop_idle_columns(table: Table) -> None:
     for block in table.blocks:
         for key in (f"{side}_{field}" for side in SIDES for field in idle):
             block.columns.pop(key, None)
+
+
+def _is_position(text: str) -> bool:
+    """Such as 2, NIC1 or OCP."""
+    optics = any(cable_words(text)) or re.search(r"\dx\d|^(?:yes|no|true|false)$", text, re.I)
+    return len(text) <= _LONGEST_POSITION and not optics
 
 
 def _values(rows: Sequence[Row], field: str) -> set[str]:
