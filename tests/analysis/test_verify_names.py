@@ -60,7 +60,7 @@ def test_a_dump_of_another_network_fails(judged):
 
 
 def test_infiniband_numbers_on_a_generic_switch(judged):
-    dump = 'Switch 64 "S-1" # "MF0;x:MQM9700/U1"\n[14] "S-2"[{}] # "MF0;y:MQM9700/U1" lid 2 4xEDR\n'
+    dump = 'Switch 64 "S-1" # "MF0;w:MQM9700/U1"\n[14] "S-2"[{}] # "MF0;y:MQM9700/U1" lid 2 4xEDR\n'
     assert judged([("1/7/2", "17")], dump.format(17))[:2] == (0, 1)
     assert judged([("1/7/2", "17")], dump.format(1))[::2] == (1, ["miswired"])
 

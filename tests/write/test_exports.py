@@ -82,9 +82,9 @@ def test_the_validation_workbook_has_nvidias_sheets_and_columns(planned):
     assert book.sheetnames == ["Links", "Nodes", "DC Floor Layout", "Server Profile"]
     head, first = (row[:5] for row in book["Links"].iter_rows(max_row=2, values_only=True))
     assert head == ("A-Node", "A-Port", "Z-Node", "Z-Port", "Protocol")
-    assert first == ("gpu001", "ibp24s0", "f-leaf01", "1/1/1", "ib")
+    assert first == ("gpu001", "netdev0", "f-leaf01", "1/1/1", "ib")
     assert book["Links"]["M2"].value == 2
-    assert ("dgx-h100", "4/2", "mlx5_0", "ibp24s0", "ibp24s0", None) in book["Server Profile"].values
+    assert ("hgx-cx7", "1", "mlx5_0", "netdev0", None, None) in book["Server Profile"].values
 
 
 def one_link(server, switch, a, b, **more):

@@ -17,8 +17,7 @@ from trayline.read import limits
 Key = tuple[str | int, ...]
 
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
-_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
-"""A list of names has too few accented letters to tell more code pages apart: given them all, É01 reads as Japanese."""
+_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_32", "cp1252"]
 
 
 def plain(key: str) -> str:
@@ -70,12 +69,19 @@ def decoded(raw: bytes, path: Path) -> str:
 
 
 def decoded_from(raw: bytes, path: Path) -> tuple[str, str]:
-    """The text, and the name of its encoding."""
-    match = from_bytes(raw, cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()
+    """The text, and the name of its encoding.
+
+    Names and numbers are not prose, and the library misjudges them by language: it takes É01 for Japanese, and €5 in
+    UTF-8 for Windows-1252. So it is given one code page and next to no sample, and goes by what the bytes can be.
+    NULs are dropped: they are padding, or the other halves of UTF-16 that has no byte-order mark.
+    """
+    match = from_bytes(
+        raw, steps=1, chunk_size=1, threshold=99, cp_isolation=_ENCODINGS, preemptive_behaviour=False
+    ).best()
     if match is None:
         message = "this is not text in UTF-8, UTF-16 or Windows-1252"
         raise InputError(Problem(Where(str(path)), message, "save it as UTF-8"))
-    return str(match), match.encoding
+    return str(match).replace("\0", ""), match.encoding
 
 
 def load(path: Path, named_at: Where | None = None, list_as: str | None = None) -> Document:
@@ -84,7 +90,7 @@ def load(path: Path, named_at: Where | None = None, list_as: str | None = None) 
 
 def parse(text: str, path: Path, list_as: str | None = None) -> Document:
     """A file that is a list is read as if that stood under the key `list_as`."""
-    text = text.rstrip("\x1a\0").replace("\xa0", " ")  # pasted text has no-break spaces
+    text = text.rstrip("\x1a").replace("\xa0", " ")  # pasted text has no-break spaces
     builder = _Builder(str(path), yaml.parse(text, Loader=_LOADER))
     try:
         data = builder.document()
