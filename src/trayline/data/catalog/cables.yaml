@@ -13,15 +13,15 @@ cables:
     head: finned OSFP 8x100G
     watts: 0.1
     lengths: {0.5: MCP4Y10-N00A, 1: MCP4Y10-N001, 1.5: MCP4Y10-N01A, 2: MCP4Y10-N002}
-    diameter_mm: 8.9
-    weight_g_m: 140
+    diameter_mm: 7.2 # 30 AWG at every length
+    weight_g_m: 90
   MCP4Y10-FLT:
     <<: *twin-dac
     description: Passive copper, 2 x 400G twin-port OSFP, flat top both ends
     head: flat OSFP 8x100G
     lengths: {0.5: MCP4Y10-N00A-FLT, 1: MCP4Y10-N001-FLT, 2: MCP4Y10-N002-FLT}
   MCA4J80: &twin-acc
-    <<: *twin-dac
+    <<: [&thick {diameter_mm: 8.9, weight_g_m: 140}, *twin-dac]
     description: Active copper, 2 x 400G twin-port OSFP, finned both ends, InfiniBand
     price: 650
     kind: acc
@@ -34,7 +34,7 @@ cables:
     leg: flat OSFP 8x100G
     lengths: {3: MCA4J80-N003-FTF}
   MCP7Y00: &split-dac
-    <<: *twin-dac
+    <<: [*thick, *twin-dac]
     description: Passive copper splitter, finned twin-port OSFP to 2 x 400G flat-top OSFP
     price: 330
     leg: flat OSFP 4x100G
@@ -136,7 +136,7 @@ cables:
     lengths: {1: 980-9IAO5-00X001, 1.5: 980-9IAO5-00X01A, 2: 980-9IAO5-00X002}
 
   MCP1660-W: &dd-dac
-    <<: *twin-dac
+    <<: [*thick, *twin-dac]
     description: Passive copper, 400G QSFP-DD, Ethernet
     source: NVIDIA 400G FAQ, public parts lists; the 1.5 m length and its part number unconfirmed
     price: 150
@@ -240,10 +240,10 @@ cables:
   MFS1S00-H: &hdr-aoc
     <<: *aoc
     manufacturer: NVIDIA
-    description: Active optical cable, HDR 200G QSFP56
+    description: Active optical cable, 200G QSFP56, HDR and Ethernet
     source: pi4; LinkX at second hand
     price: 450
-    protocols: infiniband
+    protocols: [infiniband, ethernet]
     head: QSFP56 4x50G
     watts: 5
     lengths:
@@ -273,6 +273,7 @@ cables:
     lengths: {3: MCA1J00-H003E, 4: MCA1J00-H004E}
   MFS1S50-H:
     <<: *hdr-aoc
+    protocols: infiniband
     description: Active optical splitter, HDR QSFP56 to 2 x 100G QSFP56
     source: LinkX, public parts lists; watts, and part numbers below 20 m, unconfirmed
     price: 675
@@ -308,6 +309,7 @@ cables:
       {1: "", 1.5: "", 2: MCP7F00-A002R30N, 2.5: MCP7F00-A02AR30L, 3: MCP7F00-A003R26N, 5: ""}
   MFA1A00-E: &edr-aoc
     <<: *hdr-aoc
+    protocols: infiniband
     description: Active optical cable, EDR 100G QSFP28
     source: LinkX at second hand, public parts lists; part numbers other than 3, 10 and 30 m unconfirmed
     price: 170
