@@ -99,6 +99,14 @@ def in_plan(segment: Segment) -> BaseGeometry:
     return Point(start) if start == end else LineString([start, end])
 
 
+def outline_in_plan(path: Sequence[Sequence[float]], width: float) -> Polygon:
+    """The floor that a tray covers. A riser's is a square."""
+    points = [(point[0], point[1]) for point in path]
+    if len(set(points)) == 1:
+        return Point(points[0]).buffer(width / 2, cap_style="square")
+    return LineString(points).buffer(width / 2, cap_style="flat", join_style="mitre")
+
+
 def distance_to(rack: Rack, point: Point3) -> float:
     """From a rack's footprint, in plan."""
     sideways, forward = rack.square_distance((rack.x, rack.y), point[:2])

@@ -39,19 +39,22 @@ def read_hall(path: Path, named_at: Where | None = None) -> Hall:
     return _from_keys(load(path, named_at), path)
 
 
-def _from_keys(document: Document, path: Path) -> Hall:
+def keys_of(document: Document) -> FloorplanKeys:
     """Beside a `file`, bare lengths are metres, and `units` is that file's."""
     typed = {plain(key): str(value).casefold() for key, value in document.data.items()}
     units = typed["units"] if "file" not in typed and typed.get("units") in METRES_PER else "m"
-    given, drawn = validate(FloorplanKeys, document, units), Drawn()
+    return validate(FloorplanKeys, document, units)
+
+
+def _from_keys(document: Document, path: Path) -> Hall:
+    given, drawn = keys_of(document), Drawn()
     if given.file and given.file.casefold().endswith(_LISTS):
         drawn = read_rack_list(path_beside(path, given.file), given, document.where("file"))
     elif given.file:
         from trayline.read.floorplan.dxf import read_dxf  # ezdxf is slow to import
 
         drawn = read_dxf(path_beside(path, given.file), given, document)
-    elif given.layers:
-        raise InputError(
-            Problem(document.where("layers"), "there is no drawing to have layers", "add `file: hall.dxf`")
-        )
+    elif stray := [key for key in ("layers", "names", "blocks", "floor") if getattr(given, key)]:
+        message = f"there is no drawing for `{stray[0]}` to apply to"
+        raise InputError(Problem(document.where(stray[0]), message, "add `file: hall.dxf`"))
     return floorplan_of(given, document, drawn), drawn.notes

@@ -1,7 +1,7 @@
 """A floorplan from its keys, over whatever a drawing or a list of racks has given."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 
 from shapely import Polygon, STRtree
@@ -11,7 +11,7 @@ from trayline.model.floorplan import UNIT_M, Area, Floorplan, Origin, Rack, Tray
 from trayline.model.geometry import Point3, heading
 from trayline.read import limits
 from trayline.read.floorplan.drawn import Drawn
-from trayline.read.floorplan.keys import AreaKeys, FloorplanKeys, OneRackKeys, RackKeys, RowKeys, TrayKeys
+from trayline.read.floorplan.keys import AreaKeys, FloorplanKeys, OneRackKeys, RackKeys, RowKeys, TrayKeys, by_name, meant_by
 from trayline.read.yaml import Document
 from trayline.words import listing, metres, number, resolve, suggest
 
@@ -34,8 +34,7 @@ def floorplan_of(given: FloorplanKeys, document: Document, drawn: Drawn) -> Floo
     )
     obstacles = (*drawn.obstacles, *_areas(given.obstacles, "obstacles", document, problems))
     obstacles = tuple({each.name: each for each in obstacles}.values())
-    trays = [replace(_tray(keys, where, problems), proposed=proposed) for keys, where, proposed in drawn.trays]
-    trays += [_tray(tray, document.where("trays", index), problems) for index, tray in enumerate(given.trays)]
+    trays = _trays(given, document, drawn, problems)
     racks = _racks(given, document, drawn, problems)
     stop_on(problems)
     stop_on(_impossible_sizes(racks))
@@ -44,7 +43,17 @@ def floorplan_of(given: FloorplanKeys, document: Document, drawn: Drawn) -> Floo
     origin = Origin((given.origin.at[0], given.origin.at[1]), given.origin.rotation) if given.origin else drawn.origin
     estimated = given.estimated if "estimated" in given.model_fields_set else drawn.estimated
     named = tuple({tray.name: tray for tray in trays}.values())
-    return Floorplan(origin, rooms, housed, named, obstacles, estimated, tuple(drawn.background) * given.background)
+    background = tuple(drawn.background) * given.background
+    return Floorplan(origin, rooms, housed, named, obstacles, estimated, background, tuple(drawn.assumptions))
+
+
+def unchecked_floorplan(given: FloorplanKeys, document: Document, drawn: Drawn) -> Floorplan:
+    """The same hall, with whatever is wrong in it, to be looked at."""
+    racks = tuple(rack for rack, _ in _racks(given, document, drawn, []))
+    trays = tuple({tray.name: tray for tray in _trays(given, document, drawn, []) if tray.segments}.values())
+    rooms = (*drawn.rooms, *_areas(given.rooms, "rooms", document, []))
+    obstacles = (*drawn.obstacles, *_areas(given.obstacles, "obstacles", document, []))
+    return Floorplan(drawn.origin, rooms, racks, trays, obstacles, assumptions=tuple(drawn.assumptions))
 
 
 def _repeats(given: FloorplanKeys, document: Document) -> Iterator[Problem]:
@@ -66,11 +75,27 @@ def _areas(given: list[AreaKeys], key: str, document: Document, problems: list[P
     return areas
 
 
+def _trays(given: FloorplanKeys, document: Document, drawn: Drawn, problems: list[Problem]) -> list[Tray]:
+    """An entry with no `path` changes a drawn tray, which the drawing's reader has seen to."""
+    trays = [replace(_tray(keys, where, problems), proposed=proposed) for keys, where, proposed in drawn.trays]
+    known = dict.fromkeys(drawn.tray_names)
+    for index, entry in enumerate(given.trays):
+        where = document.where("trays", index)
+        if entry.path is not None and not entry.remove:
+            trays.append(_tray(entry, where, problems))
+        elif entry.path is None and not known:
+            problems.append(Problem(document.where("trays", index, "path"), "this is missing", "add `path`"))
+        elif entry.path is None and not meant_by(entry.name, known):
+            fix = f"{suggest(entry.name, known)} Or add `path` to lay a tray of its own"
+            problems.append(Problem(where, f'the drawing has no tray "{entry.name}"', fix))
+    return trays
+
+
 def _tray(given: TrayKeys, where: Where, problems: list[Problem]) -> Tray:
-    if given.height is None and any(len(point) == 2 for point in given.path):
+    if given.height is None and any(len(point) == 2 for point in given.path or ()):
         problems.append(Problem(where, f"tray {given.name} has no height", "add `height`, or write [x, y, z] points"))
     path: list[Point3] = []
-    for x, y, *z in given.path:
+    for x, y, *z in given.path or ():
         point = (x, y, z[0] if z else given.height or 0.0)
         if not path or math.dist(path[-1], point) > 0.001:
             path.append(point)
@@ -90,13 +115,9 @@ def _tray(given: TrayKeys, where: Where, problems: list[Problem]) -> Tray:
 
 def _racks(given: FloorplanKeys, document: Document, drawn: Drawn, problems: list[Problem]) -> list[tuple[Rack, Where]]:
     defaults = given.rack or RackKeys()
-    in_rows = {name for row in given.rows for name in _names(row)} | {each.name for each in drawn.racks}
-    changes: dict[str, tuple[OneRackKeys, Where]] = {}
-    for index, entry in enumerate(given.racks):
-        name, where = resolve(entry.name, in_rows), document.where("racks", index)
-        if name in changes and changes[name][0].name != entry.name:
-            problems.append(Problem(where, f"rack {name} is changed twice", "join the two entries"))
-        changes[name] = entry, where
+    known = dict.fromkeys([*(name for row in given.rows for name in _names(row)), *(e.name for e in drawn.racks)])
+    known |= dict.fromkeys(drawn.rack_names)
+    changes = _changes(given, document, known, set(drawn.rack_names), problems)
     racks: dict[str, tuple[Rack, Where]] = {}
     for each in drawn.racks:
         change, keys = changes.get(each.name, (None,))[0], each.stated.over(defaults.over(each.beneath))
@@ -110,24 +131,38 @@ def _racks(given: FloorplanKeys, document: Document, drawn: Drawn, problems: lis
             if rack.name in racks:
                 problems.append(Problem(where, f'a second rack is named "{rack.name}"', "give the row other `names`"))
             racks[rack.name] = rack, changes[rack.name][1] if rack.name in changes else where
-    for name, (change, where) in changes.items():
-        if name in racks:
+    for index, entry in enumerate(given.racks):
+        where = document.where("racks", index)
+        if meant_by(entry.name, known):
             continue
-        if change.at is None:
-            fix = f"{suggest(name, racks)} Or add `at` to stand a rack of its own" if racks else "add `at`"
-            problems.append(Problem(where, f'no row has a rack "{name}"', fix))
+        if entry.at is None:
+            fix = f"{suggest(entry.name, racks)} Or add `at` to stand a rack of its own" if racks else "add `at`"
+            problems.append(Problem(where, f'no row has a rack "{entry.name}"', fix))
         else:
-            racks[name] = _rack(name, change.over(defaults), change.at, 270.0), where
-    if not given.rows and not given.racks and not drawn.racks:
-        problems.append(
-            Problem(
-                document.where(),
-                "the floorplan has no racks",
-                "add `rows` or `racks`"
-                + ", or name their layer under `layers`; `trayline inspect` lists them" * bool(given.file),
-            )
-        )
+            racks[entry.name] = _rack(entry.name, entry.over(defaults), entry.at, 270.0), where
+    if not racks and not problems:
+        fix = "add `rows` or `racks`"
+        fix += ", or name their layer under `layers`; `trayline inspect` lists them" * bool(given.file)
+        why = "".join(f". {each.message.removesuffix('.')}" for each in drawn.assumptions)
+        problems.append(Problem(document.where(), f"the floorplan has no racks{why}", fix))
     return list(racks.values())
+
+
+def _changes(
+    given: FloorplanKeys, document: Document, known: Collection[str], removable: set[str], problems: list[Problem]
+) -> dict[str, tuple[OneRackKeys, Where]]:
+    """What the entries of `racks` say of each rack that a row, a list or a drawing has."""
+    places: dict[str, Where] = {}
+    spelt: dict[str, str] = {}
+    for index, entry in enumerate(given.racks):
+        where, names = document.where("racks", index), meant_by(entry.name, known)
+        places |= dict.fromkeys(names, where)
+        if spelt.setdefault(name := resolve(entry.name, known), entry.name) != entry.name:
+            problems.append(Problem(where, f"rack {name} is changed twice", "join the two entries"))
+        if entry.remove and not removable.issuperset(names or ([entry.name] if entry.at else [])):
+            fix = "delete it where it is written, or give it `use: blocked`"
+            problems.append(Problem(where, f"`remove` is for the racks of a DXF, and {entry.name} is not one", fix))
+    return {name: (entry, places[name]) for name, entry in by_name(given.racks, known).items()}
 
 
 def _names(row: RowKeys) -> list[str]:

@@ -9,7 +9,7 @@ from shapely import Point as Spot
 from shapely import STRtree
 
 from trayline.model.errors import Where
-from trayline.model.floorplan import Area, Origin, Stroke
+from trayline.model.floorplan import Area, Assumption, Origin, Stroke
 from trayline.model.geometry import Point, heading
 from trayline.read.floorplan.keys import RackKeys, TrayKeys
 
@@ -42,6 +42,12 @@ class Drawn:
     origin: Origin = field(default_factory=Origin)
     estimated: bool = False
     notes: list[str] = field(default_factory=list)
+    assumptions: list[Assumption] = field(default_factory=list)
+    rack_names: list[str] = field(default_factory=list)
+    """Of a drawing: all that the floorplan's `racks` may name, with those that are left out."""
+    tray_names: list[str] = field(default_factory=list)
+    left_out: dict[str, list[tuple[Point, ...]]] = field(default_factory=dict)
+    """The lines of each thing that is left out, under its name and the reason."""
 
 
 def _common_start(names: list[str]) -> str:

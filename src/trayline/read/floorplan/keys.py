@@ -1,6 +1,8 @@
 """The keys of a floorplan."""
 
-from typing import Annotated, Any
+from collections.abc import Collection, Iterable
+from fnmatch import fnmatchcase
+from typing import Annotated, Any, TypeVar
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
@@ -8,6 +10,7 @@ from trayline.model.floorplan import Cargo, Use
 from trayline.read import limits
 from trayline.read import values as v
 from trayline.read.schema import Schema
+from trayline.words import resolve
 
 
 def _coordinates(*sizes: int) -> AfterValidator:
@@ -56,6 +59,7 @@ class RowKeys(RackKeys):
 class OneRackKeys(RackKeys):
     name: v.Name
     at: _XY | None = None
+    remove: bool = False
 
 
 class AreaKeys(Schema):
@@ -76,7 +80,8 @@ class TrayStyleKeys(Schema):
 
 class TrayKeys(TrayStyleKeys):
     name: v.Name
-    path: list[Annotated[list[v.Length], _coordinates(2, 3)]]
+    path: list[Annotated[list[v.Length], _coordinates(2, 3)]] | None = None
+    remove: bool = False
 
 
 class TrayLayerKeys(TrayStyleKeys):
@@ -99,6 +104,15 @@ class LayerKeys(Schema):
     obstacles: v.Many[v.Text] = []
 
 
+class NameKeys(Schema):
+    attribute: v.Text | None = None
+    layer: v.Text | None = None
+
+
+class BlockKeys(Schema):
+    front: v.Angle
+
+
 class OriginKeys(Schema):
     at: _XY = [0.0, 0.0]
     rotation: v.Angle = 0.0
@@ -107,6 +121,9 @@ class OriginKeys(Schema):
 class FloorplanKeys(Schema):
     file: v.Text | None = None
     layers: LayerKeys | None = None
+    names: NameKeys | None = None
+    blocks: dict[str, BlockKeys] = {}
+    floor: v.Length | None = None
     gap: v.Allowance = 0.25
     background: bool = True
     units: Annotated[str, v.one_of(("m", "mm", "cm", "ft", "in"))] | None = None
@@ -118,3 +135,30 @@ class FloorplanKeys(Schema):
     racks: Annotated[list[OneRackKeys], Field(max_length=limits.RACKS)] = []
     trays: Annotated[list[TrayKeys], Field(max_length=limits.TRAYS)] = []
     obstacles: list[AreaKeys] = []
+
+
+Entry = TypeVar("Entry", OneRackKeys, TrayKeys)
+
+
+def meant_by(typed: str, names: Collection[str]) -> list[str]:
+    """Those of `names` that a name, or a pattern with `*`, stands for."""
+    if (name := resolve(typed, names)) in names:
+        return [name]
+    return [name for name in names if fnmatchcase(name.casefold(), typed.casefold())] if "*" in typed else []
+
+
+def by_name(entries: Iterable[Entry], names: Collection[str]) -> dict[str, Entry]:
+    """All that the entries say of each name. An entry for one name overrides a pattern."""
+    found: dict[str, Entry] = {}
+    for entry in sorted(entries, key=lambda entry: "*" not in entry.name):
+        said = {key: getattr(entry, key) for key in entry.model_fields_set}
+        for name in meant_by(entry.name, names):
+            found[name] = found[name].model_copy(update=said) if name in found else entry
+    return found
+
+
+def is_kept(entry: OneRackKeys | TrayKeys | None, doubted: bool) -> bool:
+    """Whether a drawn rack or tray is part of the hall. Only `remove` overrides the reader's doubt of a tray."""
+    if entry and "remove" in entry.model_fields_set:
+        return not entry.remove
+    return not doubted or (isinstance(entry, OneRackKeys) and "*" not in entry.name)

@@ -4,9 +4,10 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
-from shapely import LineString, Point, Polygon, STRtree, get_parts, intersects
+from shapely import Polygon, STRtree, get_parts, intersects
 from shapely.geometry.base import BaseGeometry
 
+from trayline.measure.trays import outline_in_plan
 from trayline.model.floorplan import Area, Rack, Tray, Use
 from trayline.model.output import Drawing
 from trayline.model.plan import Plan
@@ -22,7 +23,7 @@ def floor_plan(plan: Plan) -> list[Shape]:
     shapes: list[Shape] = [Line("rooms", room.outline, closed=True, of=room) for room in plan.rooms]
     shapes += [Line("obstacles", area.outline, closed=True, of=area) for area in plan.obstacles]
     shapes += map(_rack, plan.racks)
-    outlines = [_outline(tray) for tray in plan.trays]
+    outlines = [outline_in_plan(tray.path, tray.width) for tray in plan.trays]
     for tray, outline in zip(plan.trays, outlines, strict=True):
         rings = [ring for part in get_parts(outline) for ring in (part.exterior, *part.interiors)]
         shapes += [Line("trays", tuple(ring.coords)[:-1], closed=True, of=tray) for ring in rings]
@@ -79,13 +80,6 @@ def _rack(rack: Rack) -> RackSymbol:
     height = min(_NAME_M, 0.88 * rack.width / span(rack.name))
     name = Text("rack_names", rack.at(0, y - 0.18), rack.name, height, _upright(rack.front + 90))
     return RackSymbol(rack, tuple(lines), name)
-
-
-def _outline(tray: Tray) -> BaseGeometry:
-    points = [point[:2] for point in tray.path]
-    if len(set(points)) == 1:
-        return Point(points[0]).buffer(tray.width / 2, cap_style="square")
-    return LineString(points).buffer(tray.width / 2, cap_style="flat", join_style="mitre")
 
 
 def _cables(plan: Plan) -> Iterator[Shape]:

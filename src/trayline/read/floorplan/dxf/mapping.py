@@ -1,66 +1,132 @@
 """What a drawing's layers and units most likely are."""
 
-import re
 import statistics
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 
 from trayline.model.errors import Problem, Where
-from trayline.model.output import DXF_UNITS
-from trayline.read.floorplan.dxf.figures import Sheet
-from trayline.read.floorplan.dxf.racks import Footprint, footprints
+from trayline.model.output import DXF_UNITS, LAYERS
+from trayline.read.floorplan.dxf import vocabulary as says
+from trayline.read.floorplan.dxf.footprints import footprints, side_by_side
+from trayline.read.floorplan.dxf.names import labelled
+from trayline.read.floorplan.dxf.sheet import Sheet
 from trayline.read.floorplan.keys import LayerKeys, TrayLayerKeys
 from trayline.words import metres
 
-_RACKS = re.compile(r"rack|cab(?!l)|eqpm|equip|schrank|baie", re.I)
-_TRAYS = re.compile(r"tray|ladder|basket|contain|runway|trasse|trunking|pathway|conduit", re.I)
-_ROOMS = re.compile(r"room|area|wall|hall", re.I)
-_OBSTACLES = re.compile(r"(?<![a-z])col(?:s|umns?)?(?![a-z])|pillar|obst|cra[ch]", re.I)
-_NOTES = re.compile(r"iden|text|anno|dims|elev|label|tag", re.I)
+_SHORTEST_ROW = 3
 
 
-def proposed(sheet: Sheet) -> LayerKeys:
+@dataclass
+class Mapping:
+    layers: LayerKeys
+    passed_over: dict[str, dict[str, str]] = field(default_factory=dict)
+    """Under each key of `layers`, those that look like it but are not taken, each with the reason."""
+    by_shape: bool = False
+    """No name says which layers hold the racks."""
+    unnamed_trays: list[str] = field(default_factory=list)
+    """Where `layers` are given: those that look like trays."""
+
+
+def proposed(sheet: Sheet, units: str | None) -> Mapping:
     """By the names of layers and blocks, and by what Trayline's own drawing says of itself."""
-    groups = list(sheet.model.walk())
-    figures = [figure for group in groups for figure in group.figures]
+    blocks: dict[str, set[str]] = {each.layer: set() for each in (*sheet.figures, *sheet.hatches)}
+    blocks |= {layer: set() for layer, kind in sheet.unused if kind != "DIMENSION"}
+    for group in sheet.groups[1:]:
+        if group.block not in sheet.references:
+            blocks.setdefault(group.layer, set()).add(group.block)
+    taken: dict[str, list[str]] = {key: [] for key in LayerKeys.model_fields}
     if sheet.own:
-        kinds = [
-            (each.layer, "trays" if "carries" in each.record else each.record["kind"])
-            for each in figures
-            if each.record
-        ]
-        kinds += [(group.layer, "racks") for group in groups if group.record]
-        layers = {
-            key: list(dict.fromkeys(layer for layer, kind in kinds if kind == key)) for key in LayerKeys.model_fields
-        }
-    else:
-        used = [
-            name
-            for name in dict.fromkeys([*(e.layer for e in figures), *(g.layer for g in groups[1:])])
-            if not _NOTES.search(name)
-        ]
-        signs = {"trays": _TRAYS, "racks": _RACKS, "obstacles": _OBSTACLES, "rooms": _ROOMS}
-        kind_of = {name: next((key for key, sign in signs.items() if sign.search(name)), None) for name in used}
-        kind_of |= {
-            group.layer: "racks" for group in groups if _RACKS.search(group.block) and not kind_of.get(group.layer)
-        }
-        layers = {key: [name for name, kind in kind_of.items() if kind == key] for key in signs}
-    return LayerKeys().model_copy(update=layers | {"trays": {name: TrayLayerKeys() for name in layers["trays"]}})
+        taken = _recorded(sheet)
+        has_our_names = set(LAYERS.values()) <= set(sheet.layers)  # if not, a drafter's layer cannot be told from ours
+        blocks = {layer: names for layer, names in blocks.items() if has_our_names and layer not in LAYERS.values()}
+    alike = defaultdict[str, list[str]](list)
+    for layer, names in blocks.items():
+        alike[_kind(layer, names)].append(layer)
+    passed_over: dict[str, dict[str, str]] = {}
+    for key in taken:
+        reasons = _reasons_against(key, alike[key], blocks, sheet.hidden)
+        taken[key] = list(dict.fromkeys([*taken[key], *(layer for layer in alike[key] if layer not in reasons)]))
+        passed_over[key] = reasons
+    unnamed = [] if taken["racks"] or sheet.own else _with_rows_of_racks(sheet.visible(), alike[""], units)
+    chosen = taken | {"racks": taken["racks"] or unnamed, "trays": dict.fromkeys(taken["trays"], TrayLayerKeys())}
+    return Mapping(LayerKeys().model_copy(update=chosen), passed_over, bool(unnamed))
 
 
-def on_layers(sheet: Sheet, layers: list[str], units: str) -> list[Footprint]:
-    wanted = {name.casefold() for name in layers}
-    return footprints(sheet.model, lambda layer: layer.casefold() in wanted, DXF_UNITS[units][1]) if layers else []
+def _recorded(sheet: Sheet) -> dict[str, list[str]]:
+    kinds = [(e.layer, "trays" if "carries" in e.record else e.record["kind"]) for e in sheet.figures if e.record]
+    kinds += [(group.layer, "racks") for group in sheet.groups if group.record]
+    return {key: list(dict.fromkeys(layer for layer, kind in kinds if kind == key)) for key in LayerKeys.model_fields}
+
+
+def _kind(layer: str, blocks: Iterable[str]) -> str:
+    """A key of `layers`; or "notes"; or nothing, if no name says."""
+    if says.ANNOTATION(layer) or says.CLEARANCE(layer) or says.LEGEND(layer):
+        return "notes"
+    if says.TRAY(layer):
+        return "trays"
+    if says.OBSTACLE(layer) and not says.RACK(layer):
+        return "obstacles"
+    if says.RACK(layer) or says.EQUIPMENT(layer):
+        return "racks"
+    if says.ROOM(layer):
+        return "rooms"
+    return "racks" if any(says.RACK(name) and not says.TRAY(name) for name in blocks) else ""
+
+
+def _reasons_against(key: str, layers: list[str], blocks: dict[str, set[str]], hidden: dict[str, str]) -> dict[str, str]:
+    reasons = {layer: hidden.get(layer.casefold()) or says.why_not_built(layer) for layer in layers}
+    if key in ("racks", "trays"):
+        reasons = {layer: reason or _other_trade(layer, key) for layer, reason in reasons.items()}
+        live = [layer for layer in layers if not reasons[layer]]
+        if key == "trays":
+            surer = [layer for layer in live if _is_telecom(layer)]
+        else:
+            surer = [e for e in live if _is_telecom(e) or says.RACK(e) or any(map(says.RACK, blocks[e]))]
+        for layer in live if surer else ():
+            if layer not in surer and (says.ELECTRICAL(layer) or says.discipline_and_status(layer)[0] == "E"):
+                reasons[layer] = "electrical"
+    return {layer: reason for layer, reason in reasons.items() if reason}
+
+
+def _is_telecom(layer: str) -> bool:
+    return says.DATA(layer) or says.discipline_and_status(layer)[0] == "T"
+
+
+def _other_trade(layer: str, key: str) -> str:
+    if says.DATA(layer):
+        return ""
+    if says.POWER(layer):
+        return "for power"
+    is_mechanical = says.discipline_and_status(layer)[0] in ("M", "P", "F") and not says.RACK(layer)
+    return "another trade's" if is_mechanical or (key == "racks" and says.OTHER_PLANT(layer)) else ""
+
+
+def _with_rows_of_racks(sheet: Sheet, layers: list[str], units: str | None) -> list[str]:
+    """The layers on which labelled shapes of a rack's size stand side by side."""
+    found = []
+    for layer in layers:
+        if says.OTHER_PLANT(layer) or says.POWER(layer) or says.why_not_built(layer) or not sheet.words:
+            continue
+        for unit in [DXF_UNITS[units][1]] if units else [unit for _, unit in DXF_UNITS.values()]:
+            shapes = [each for each in footprints(sheet.model, [layer], unit) if each.plausible]
+            if len(labelled(side_by_side(shapes), sheet.words, unit)) >= _SHORTEST_ROW:
+                found.append(layer)
+                break
+    return found
 
 
 def likely_units(sheet: Sheet, layers: list[str]) -> str | None:
     """Those in which the most racks have a rack's size."""
-    fits = Counter({units: sum(each.plausible for each in on_layers(sheet, layers, units)) for units in DXF_UNITS})
+    fits = Counter[str]()
+    for units, (_, unit) in DXF_UNITS.items():
+        fits[units] = sum(each.plausible for each in footprints(sheet.model, layers, unit))
     return next((units for units, many in fits.most_common(1) if many), None)
 
 
 def doubt_of_units(sheet: Sheet, layers: list[str], units: str | None, where: Where) -> Problem | None:
     """The question to put, if the drawing has no unit, or its racks come out an impossible size."""
-    found = on_layers(sheet, layers, units) if units else []
+    found = footprints(sheet.model, layers, DXF_UNITS[units][1]) if units else []
     if units and (not found or any(each.plausible for each in found)):
         return None
     likely = likely_units(sheet, layers)

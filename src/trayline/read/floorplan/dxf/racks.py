@@ -1,188 +1,268 @@
-"""Racks in a drawing: blocks, or bare rectangles."""
+"""Which of a drawing's shapes are racks, and which way they face."""
 
 import math
 import re
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
-from typing import Any
+from collections import Counter, defaultdict
 
 import numpy as np
-from shapely import LineString, Point, Polygon, STRtree, get_coordinates, get_parts, polygonize, union_all
+from shapely import LineString, Point, STRtree
 
-from trayline.model.errors import Where
+from trayline.measure.trays import DROP_M
+from trayline.model.errors import InputError, Problem, Where
+from trayline.read import limits
 from trayline.read.catalog.generic import natural
-from trayline.read.floorplan.drawn import DrawnRack
-from trayline.read.floorplan.dxf.figures import Figure, Group, Points, Words
-from trayline.read.floorplan.keys import RackKeys
-from trayline.words import count, listing
+from trayline.read.floorplan.drawn import DrawnRack, find_rows
+from trayline.read.floorplan.dxf import names, own
+from trayline.read.floorplan.dxf import vocabulary as says
+from trayline.read.floorplan.dxf.footprints import STOREY_M, Footprint, footprints, neighbours, south_or_east
+from trayline.read.floorplan.dxf.reading import Reading
+from trayline.read.floorplan.dxf.sheet import Group, Words
+from trayline.read.floorplan.keys import OneRackKeys, RackKeys, by_name, is_kept
+from trayline.words import count, listing, metres, number, point
 
-_NAME_TAG = re.compile(r"NAME|ID|TAG|LABEL|RACK|CAB|NUM|NO\b|LOC")
-_NOT_A_NAME = re.compile(r"\d+(?:\.\d+)? ?(?:r?u|kw|mm|kg)|\d+ ?x ?\d+.*|front|rear|rack", re.I)
-_NEAR_M = 1.0
+LEGEND_M = 6.0
+"""A legend's samples are this close to its heading."""
+_WIDEST_M = 0.9
+"""A longer side than this is a rack's depth, whatever stands beside it."""
+_SYMBOL = "a symbol in the legend"
 
 
-@dataclass
-class Footprint:
-    """In metres."""
+def find_racks(reading: Reading, passed_over: dict[str, str]) -> list[Footprint]:
+    """Every shape of a rack's size, named, with any doubt of it. `passed_over` are layers, each with its doubt."""
+    sheet, unit = reading.sheet, reading.unit
+    shapes = footprints(sheet.model, reading.layers.racks, unit)
+    _report_odd_sizes(reading, [each for each in shapes if not each.plausible and each.width > 0.2])
+    found = [each for each in shapes if each.plausible]
+    if len(found) > limits.RACKS:
+        message = f"there are over {limits.RACKS:,} racks"
+        raise InputError(Problem(Where(sheet.file), message, "plan each building apart"))
+    found = _on_one_floor(reading, found)
+    _name(reading, found)
+    _doubt_other_plant(found)
+    _doubt_clearances(found)
+    for layer, reason in passed_over.items():
+        others = [each for each in footprints(sheet.model, [layer], unit) if each.plausible]
+        others = [each for each in others if each.layer == layer and abs(each.z - reading.floor) < STOREY_M]
+        names.give_names(others, sheet.words if others else [], unit, None, {each.name for each in found})
+        for each in others:
+            each.doubt = f"on {layer}, which is {reason}"
+        found += others
+    return found
 
-    at: tuple[float, float]
-    front: float
-    width: float
-    depth: float
-    layer: str
-    handle: str
-    block: str = ""
-    attributes: dict[str, str] = field(default_factory=dict)
-    record: dict[str, Any] | None = None
 
-    @property
-    def plausible(self) -> bool:
-        return bool(self.record) or (
-            0.48 <= min(self.width, self.depth) <= 1.0 and 0.59 <= max(self.width, self.depth) <= 1.55
+def legends(reading: Reading) -> STRtree:
+    """Where the legends' headings are."""
+    headings = [each for each in reading.sheet.words if len(each.text) < 30 and says.LEGEND(each.text)]
+    return STRtree([Point(each.at[1, :2] * reading.unit) for each in headings])
+
+
+def doubt_symbols(reading: Reading, found: list[Footprint], trays: list[LineString]) -> None:
+    """A shape that stands alone and out of any tray's reach is a sample, if it has no real name or a legend is near."""
+    live = [each for each in found if not each.doubt]
+    headings, served, near = legends(reading), STRtree(trays), neighbours(live)
+    has_real_names = sum(map(_has_real_name, live)) > len(live) / 2
+    in_rows = STRtree([each.outline for each, others in zip(live, near, strict=True) if others])
+    for each, others in zip(live, near, strict=True) if len(in_rows) or has_real_names else ():
+        if others or each.record or len(served.query(each.outline, predicate="dwithin", distance=DROP_M)):
+            continue
+        in_legend = len(headings.query(each.outline, predicate="dwithin", distance=LEGEND_M))
+        is_apart = not len(in_rows.query(each.outline, predicate="dwithin", distance=DROP_M))
+        is_placeholder = each.is_numbered or re.search(r"(?i)xx|nn|##|\?|typ|rack|cab|name|\bid\b|(?<!\d)00+$", each.name)
+        if is_apart and (in_legend or (has_real_names and is_placeholder and not _has_real_name(each))):
+            each.doubt = _SYMBOL if in_legend else "apart from the trays, with no name like the others'"
+
+
+def settle_racks(reading: Reading, found: list[Footprint]) -> list[Footprint]:
+    """Puts the racks that are kept into the reading, in the order of their names, and returns them."""
+    given, drawn = reading.given, reading.drawn
+    drawn.rack_names = [each.name for each in found]
+    entries = by_name(given.racks, dict.fromkeys(drawn.rack_names))
+    kept, doubted = [], defaultdict[str, list[Footprint]](list)
+    for each in found:
+        if is_kept(entries.get(each.name), bool(each.doubt)):
+            kept.append(each)
+            continue
+        is_removed = each.name in entries and entries[each.name].remove
+        reading.leave_out(each.name, "removed" if is_removed else each.doubt, [np.array(each.outline.exterior.coords)])
+        if not is_removed:
+            doubted[each.doubt].append(each)
+    for doubt, shapes in doubted.items():
+        reading.assume(
+            (each.name for each in shapes),
+            f"left out of the racks, as {doubt}: {_located(shapes)}.",
+            f"Agree with `racks: [{{name: {shapes[0].name}, remove: true}}]`, or keep one with `remove: false`.",
         )
-
-    @property
-    def outline(self) -> Polygon:
-        dx, dy = math.cos(math.radians(self.front)), math.sin(math.radians(self.front))
-        corners = [(a * self.depth / 2, b * self.width / 2) for a, b in ((1, 1), (1, -1), (-1, -1), (-1, 1))]
-        return Polygon([(self.at[0] + a * dx - b * dy, self.at[1] + a * dy + b * dx) for a, b in corners])
-
-
-def footprints(group: Group, wanted: Callable[[str], bool], unit: float) -> list[Footprint]:
-    """All on the wanted layers that is shaped like a rack, whatever its size. A block of racks is opened."""
-    found = [each for child in group.groups for each in footprints(child, wanted, unit)]
-    own = [figure for figure in group.figures if wanted(figure.layer) or (group.block and wanted(group.layer))]
-    boxes = list(_rectangles(own, unit))
-    racks = _outermost([each for each in (*found, *boxes) if each.plausible])
-    if not group.block or not (own or (found and wanted(group.layer))) or (len(racks) > 1 and not group.record):
-        return [*racks, *(each for each in (*found, *boxes) if not each.plausible)]
-    if racks and racks[0].block and not group.record:
-        racks[0].attributes = group.attributes | racks[0].attributes
-        return racks
-    corners = (
-        np.array(racks[0].outline.exterior.coords) / unit
-        if racks
-        else np.vstack([f.points[:, :2] for g in group.walk() for f in g.figures])
+    if not reading.sheet.own:
+        kept.sort(key=lambda rack: natural(rack.name))
+    numbered = [each for each in kept if each.is_numbered]
+    reading.assume(
+        (each.name for each in numbered),
+        f"{count(len(numbered), 'rack')} with no name, or with another's, had to be numbered: {_located(numbered)}.",
+        "Say where the names are with `names: {attribute: TAG}` or `names: {layer: LAYER}`, or name them in CAD.",
     )
-    return list(_of_block(group, corners, unit))
+    _face(reading, kept, entries)
+    drawn.racks = [_drawn(each, reading.sheet.file) for each in kept]
+    find_rows(drawn.racks, (given.rack or RackKeys()).width)
+    for rack, each in zip(drawn.racks, kept, strict=True):
+        if each.record:
+            own.restore_rack(rack, each)
+    return kept
 
 
-def _of_block(group: Group, corners: Points, unit: float) -> Iterator[Footprint]:
-    """Its front is the block's own -y."""
-    if not (size := math.hypot(*group.axes[1, :2])):
+def _located(shapes: list[Footprint]) -> str:
+    return listing((f"{each.name} at {point(each.at)}" for each in shapes), 4)
+
+
+def _has_real_name(rack: Footprint) -> bool:
+    return not rack.is_numbered and bool(re.search(r"[1-9]", rack.name))
+
+
+def _report_odd_sizes(reading: Reading, odd: list[Footprint]) -> None:
+    """Much smaller or larger shapes, such as a frame round a row, cannot be racks at all."""
+    odd = [each for each in odd if 0.35 <= min(each.width, each.depth) <= max(each.width, each.depth) <= 2]
+    sizes = [f"{number(each.width, 2)} x {metres(round(each.depth, 2))}" for each in odd]
+    for each, size in zip(odd, sizes, strict=True):
+        reading.leave_out(size, "not a rack's size", [np.array(each.outline.exterior.coords)])
+    places = listing((f"{size} at {point(each.at)}" for each, size in zip(odd, sizes, strict=True)), 4)
+    reading.assume(
+        (each.layer for each in odd),
+        f"left out of the racks, as not of a rack's size: {places}.",
+        "If one is a rack, add it under `racks` with its `name`, `at`, `width` and `depth`. If none is, waive this.",
+    )
+
+
+def _on_one_floor(reading: Reading, found: list[Footprint]) -> list[Footprint]:
+    """Sets the reading's floor: the one that is asked for, or else the z at which the most racks stand."""
+    levels, asked = Counter(round(each.z, 3) for each in found), reading.given.floor
+    if not levels:
+        reading.floor = asked or 0.0
+        return found
+    level = min(levels, key=lambda z: (-levels[z] if asked is None else abs(z - asked), z))
+    reading.floor = level if asked is None else asked
+    reading.floor_above = min((z for z in levels if z >= level + STOREY_M), default=math.inf)
+    elsewhere = [each for each in found if abs(each.z - level) >= STOREY_M]
+    if elsewhere:
+        reading.leave_out("Racks", "on another floor", (np.array(each.outline.exterior.coords) for each in elsewhere))
+    if asked is None:
+        others = listing(metres(z) for z in sorted(levels) if abs(z - level) >= STOREY_M)
+        reading.assume(
+            (each.layer for each in elsewhere),
+            f"the floor is taken to be at z = {metres(level)}, which leaves out {count(len(elsewhere), 'rack')} "
+            f"at z = {others}.",
+            f"Choose the floor with `floor: {number(level)}`.",
+        )
+    return [each for each in found if abs(each.z - level) < STOREY_M]
+
+
+def _name(reading: Reading, found: list[Footprint]) -> None:
+    if reading.sheet.own and not reading.given.names:
+        own.name_racks(reading, found)
         return
-    back = group.axes[1, :2] / size
-    across = np.array([back[1], -back[0]])
-    start = corners[0]
-    xs, ys = (corners - start) @ across, (corners - start) @ back
-    centre = start + across * (xs.min() + xs.max()) / 2 + back * (ys.min() + ys.max()) / 2
-    at, front = (float(centre[0] * unit), float(centre[1] * unit)), math.degrees(math.atan2(-back[1], -back[0])) % 360
-    sides = float(np.ptp(xs) * unit), float(np.ptp(ys) * unit)
-    yield Footprint(at, front, *sides, group.layer, group.handle, group.block, group.attributes, group.record)
-
-
-def _rectangles(figures: list[Figure], unit: float) -> Iterator[Footprint]:
-    """Closed ones, and those that loose lines enclose. One that is not square has its short side as its front."""
-    shapes = [(Polygon(each.points[:, :2]), each) for each in figures if each.closed]
-    if loose := [each for each in figures if not each.closed]:
-        lines = union_all([LineString(each.points[:, :2]) for each in loose], grid_size=0.001 / unit)
-        shapes += [(part, loose[0]) for part in get_parts(polygonize(get_parts(lines)))]
-    for shape, figure in shapes:
-        corners = get_coordinates(shape.simplify(0.003 / unit))[: -1 if shape.is_valid and shape.area else 0]
-        if len(corners) == 5:  # simplifying keeps a ring's first point
-            corners = corners[1:] if math.isclose(Polygon(corners[1:]).area, shape.area, rel_tol=0.005) else corners
-        if len(corners) == 4 and math.isclose(
-            math.dist(corners[0], corners[2]), math.dist(corners[1], corners[3]), rel_tol=0.01
-        ):
-            short, long = sorted(
-                (corners[1] - corners[0], corners[2] - corners[1]), key=lambda side: round(math.hypot(*side), 6)
-            )
-            front = (round(math.degrees(math.atan2(long[1], long[0])), 3) - 225) % 180 + 225
-            x, y = np.mean(corners, axis=0) * unit
-            yield Footprint(
-                (float(x), float(y)),
-                front % 360,
-                math.hypot(*short) * unit,
-                math.hypot(*long) * unit,
-                figure.layer,
-                figure.handle,
-            )
-
-
-def _outermost(found: list[Footprint]) -> list[Footprint]:
-    """Without those that lie within another: rails, or the same rack drawn twice."""
-    shapes = [each.outline for each in found]
-    tree, order = (
-        STRtree(shapes),
-        [
-            (round(shape.area, 3), bool(each.block), -n)
-            for n, (shape, each) in enumerate(zip(shapes, found, strict=True))
-        ],
-    )
-    inner = [shape.buffer(-0.03) for shape in shapes]
-    return [
-        each
-        for n, each in enumerate(found)
-        if not any(order[m] > order[n] for m in tree.query(inner[n], predicate="within"))
-    ]
-
-
-def named(found: list[Footprint], words: list[Words], unit: float, file: str, notes: list[str]) -> list[DrawnRack]:
-    """In the order of their names. A name is an attribute, or else the words that are in the rack or nearest to it."""
-    names = [_attribute(each) for each in found]
-    names = [name if names.count(name) == 1 else "" for name in names] if len(set(names)) < len(names) < 3000 else names
-    texts = (
-        [
-            each
-            for each in words
-            if len(each.text) <= 40 and not _NOT_A_NAME.fullmatch(each.text) and each.text not in set(names)
-        ]
-        if "" in names
-        else []
-    )
-    spots = [Point(each.at[1, :2] * unit) for each in texts]
-    tree, pairs = STRtree(spots), []
-    for at, each in enumerate(found):
-        for word in (
-            tree.query(shape := each.outline, predicate="dwithin", distance=_NEAR_M).tolist() if not names[at] else ()
-        ):
-            has_digit = any(map(str.isdigit, texts[word].text))
-            pairs.append(
-                (not has_digit, round(shape.distance(spots[word]), 3), Point(each.at).distance(spots[word]), at, word)
-            )
-    used: set[str] = set()
-    for no_digit, distance, _, at, word in sorted(pairs):
-        if not names[at] and texts[word].text not in used and not (no_digit and distance):
-            names[at] = texts[word].text
-            used.add(names[at])
-    taken, invented = set[str](), list[str]()
-    for at in sorted(range(len(found)), key=lambda at: (round(found[at].at[1], 1), found[at].at[0])):
-        if not names[at] or names[at] in taken:
-            stem = _attribute(found[at]) or names[at] or "R"
-            names[at] = next(
-                name
-                for n in range(len(invented) + 1, 10**6)
-                if (name := f"{stem}{'-' * (stem != 'R')}{n:03}") not in names
-            )
-            invented.append(names[at])
-        taken.add(names[at])
-    if invented:
-        notes.append(
-            f"{file}: {count(len(invented), 'rack')} with no name of their own are called {listing(invented, 4)}."
+    words = reading.sheet.words
+    on_this_floor = [each for each in words if abs(each.at[0, 2] * reading.unit - reading.floor) < STOREY_M]
+    is_stacked = "Racks: on another floor" in reading.drawn.left_out
+    best = names.give_names(found, on_this_floor if is_stacked and on_this_floor else words, reading.unit, reading.given.names)
+    if best and not reading.given.names and (len(best) > 1 or best[0].rank < 0):
+        rack, name = next(iter(best[0].names.items()))
+        rivals = [f"{each.key} {each.label} ({next(iter(each.names.values()))})" for each in best[1:]]
+        reading.assume(
+            (each.label for each in best),
+            f"the racks are named by {best[0].key} {best[0].label}, such as {name} at {point(rack.at)}"
+            + (f"; {listing(rivals, last='or')} could be meant." if rivals else ", which may not be their names."),
+            f"Choose with `names: {{{best[0].key}: {best[0].label}}}`.",
         )
-    racks = [_rack(name, each, file) for name, each in zip(names, found, strict=True)]
-    return racks if all(each.record for each in found) else sorted(racks, key=lambda rack: natural(rack.name))
 
 
-def _attribute(rack: Footprint) -> str:
-    values = [(not _NAME_TAG.search(tag), tag != "NAME", text) for tag, text in rack.attributes.items() if text]
-    return min(
-        (each for each in values if not _NOT_A_NAME.fullmatch(each[2])), default=(0, 0, ""), key=lambda e: e[:2]
-    )[2]
+def _doubt_other_plant(found: list[Footprint]) -> None:
+    """By its block's name, its own, or its type. If all would go, the words mean something else here."""
+    doubts = {}
+    for each in found:
+        types = [text for tag, text in each.attributes.items() if re.search("TYP|DESC|FUNC|USE", tag)]
+        labels = [] if each.record else [each.name, each.block, *(text for text in types if not says.RACK(text))]
+        if any(map(says.OTHER_PLANT, labels)):
+            doubts[each] = "cooling, power or other plant"
+        elif any(map(says.DEMOLISHED, labels)):
+            doubts[each] = "to be demolished"
+    for each in doubts if len(doubts) < len(found) else ():
+        each.doubt = doubts[each]
 
 
-def _rack(name: str, found: Footprint, file: str) -> DrawnRack:
+def _doubt_clearances(found: list[Footprint]) -> None:
+    """A box with no name, or a dashed one, that stands at the face of a rack in a row, and touches no other's."""
+    near = dict(zip(found, neighbours(found), strict=True))
+
+    def is_before(box: Footprint, rack: Footprint) -> bool:
+        forward, sideways = rack.offset_of(box.at)
+        return abs(sideways) < 0.1 and abs(forward) > rack.depth / 2 and rack.depth > rack.width
+
+    for each in found:
+        for rack in near[each] if not each.doubt and not each.attributes else ():
+            is_lesser = (each.dashed and not rack.dashed) or (each.is_numbered and not rack.is_numbered)
+            if is_lesser and is_before(each, rack):
+                each.doubt = "the clearance at a rack's face"
+
+
+def _face(reading: Reading, racks: list[Footprint], entries: dict[str, OneRackKeys]) -> None:
+    """Turns each to its true front, and reports those that nothing settles."""
+    given = reading.given
+    blocks = {name.casefold(): keys.front for name, keys in given.blocks.items()}
+    sideways, bare = [], []
+    for rack, near in zip(racks, neighbours(racks), strict=True):
+        is_settled = rack.name in entries and entries[rack.name].front is not None
+        if rack.record:
+            continue
+        if rack.insert and (front := blocks.get(rack.block.casefold())) is not None:
+            rack.face(_in_drawing(rack.insert, round(front / 90) * 90))
+            continue
+        if is_turned := _is_sideways(rack, near):
+            rack.face(_in_drawing(rack.insert, 0) if rack.insert else south_or_east(rack.front + 90))
+        if rack.insert and (mark := _front_mark(rack, rack.insert.words, reading.unit)):
+            rack.face(rack.front + (180 if mark < 0 else 0))
+        elif rack.insert and is_turned and not is_settled:
+            sideways.append(rack)
+        elif not rack.insert and not is_settled and not (given.rack and given.rack.front is not None):
+            bare.append(rack)
+    if sideways:
+        reading.assume(
+            (each.name for each in sideways),
+            f"block {listing(dict.fromkeys(each.block for each in sideways))} is drawn with its depth along x, "
+            f"and its +x side is taken as the front of {_located(sideways)}.",
+            f'Confirm it with `blocks: {{"{sideways[0].block}": {{front: east}}}}`, or turn them round with `west`.',
+        )
+    if bare:
+        reading.assume(
+            (each.name for each in bare),
+            f"a bare rectangle shows no front, so these are taken to face south or east: {_located(bare)}.",
+            f'Give each row its own, as in `racks: [{{name: "{bare[0].name.rstrip("0123456789")}*", front: north}}]`.',
+        )
+
+
+def _is_sideways(rack: Footprint, near: list[Footprint]) -> bool:
+    """Whether its width and depth are swapped: by its long side if it has one, or else by where its neighbours are."""
+    if max(rack.width, rack.depth) > _WIDEST_M + 0.001:
+        return rack.width > rack.depth + 0.001
+    offsets = [rack.offset_of(other.at) for other in near]
+    return sum(abs(side) < 0.2 for _, side in offsets) > sum(abs(forward) < 0.35 for forward, _ in offsets)
+
+
+def _in_drawing(insert: Group, degrees: float) -> float:
+    """A direction within a block, as it is once inserted."""
+    x, y = np.array([math.cos(math.radians(degrees)), math.sin(math.radians(degrees))]) @ insert.axes[:2, :2]
+    return math.degrees(math.atan2(y, x))
+
+
+def _front_mark(rack: Footprint, words: list[Words], unit: float) -> float:
+    """Positive if the word FRONT or REAR in its block agrees with its front, negative if not, and 0 with neither."""
+    for each in words:
+        sign = (says.FRONT(each.text) or each.text == "F") - (says.REAR(each.text) or each.text == "R")
+        forward = rack.offset_of(each.at[1, :2] * unit)[0]
+        if sign and not each.is_attribute and abs(forward) > 0.15:
+            return sign * forward
+    return 0
+
+
+def _drawn(found: Footprint, file: str) -> DrawnRack:
     """A bare rectangle does not show its front, so the floorplan's `rack` may turn it round."""
     front, sizes = round(found.front, 3) % 360, {"width": round(found.width, 3), "depth": round(found.depth, 3)}
-    stated = RackKeys().model_copy(update=sizes | ({"front": front} if found.block else {}))
-    return DrawnRack(name, found.at, front, stated, Where(file, key=f"layer {found.layer}, handle {found.handle}"))
+    stated = RackKeys().model_copy(update=sizes | ({"front": front} if found.insert else {}))
+    return DrawnRack(found.name, found.at, front, stated, Where(file, key=f"layer {found.layer}, handle {found.handle}"))

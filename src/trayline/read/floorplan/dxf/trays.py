@@ -1,161 +1,273 @@
-"""Trays in a drawing: centre-lines, wide polylines or outlines. Lengths are metres."""
+"""A drawing's trays: their runs, which of them are routes, and their sizes and heights."""
 
-import math
-from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import pairwise
+from collections import defaultdict
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
-from shapely import LineString, MultiLineString, Point, Polygon, STRtree, get_parts, line_merge
+from shapely import LineString, Point, STRtree
 
-from trayline.measure.trays import JOIN_M
-from trayline.read.floorplan.dxf.figures import Figure, Points
+from trayline.measure.trays import DROP_M, JOIN_M
+from trayline.model.errors import InputError, Problem, Where
+from trayline.read import limits
+from trayline.read.floorplan.dxf import own
+from trayline.read.floorplan.dxf.callouts import with_callouts
+from trayline.read.floorplan.dxf.centre_lines import as_centre_line, in_metres, tray_lines, without_doubles
+from trayline.read.floorplan.dxf.footprints import Footprint
+from trayline.read.floorplan.dxf.gaps import close_gaps
+from trayline.read.floorplan.dxf.junctions import Junctions, needs_riser
+from trayline.read.floorplan.dxf.racks import LEGEND_M, legends
+from trayline.read.floorplan.dxf.reading import Reading
+from trayline.read.floorplan.dxf.runs import HeightFrom, Run, merged
+from trayline.read.floorplan.dxf.sheet import Figure, Points
+from trayline.read.floorplan.keys import TrayKeys, TrayLayerKeys, TrayStyleKeys, by_name, is_kept
+from trayline.words import count, listing, metres, number, point
 
-_NARROWEST_M, _WIDEST_M = 0.045, 1.25
-_PARALLEL = 0.03
-
-
-@dataclass(eq=False)
-class Centre:
-    points: Points
-    width: float | None
-    figure: Figure
-    from_edges: bool = False
-
-
-def centre_lines(figures: list[Figure], unit: float, drawn_as: str | None) -> tuple[list[Centre], int]:
-    """Of one layer; and how many outlines gave none."""
-    drawn = [Centre(each.points * unit, each.width * unit or None, each) for each in figures]
-    thin = [each for each in drawn if each.width is None and not each.figure.record and not np.ptp(each.points[:, 2])]
-    closed = [each for each in thin if each.figure.closed and _is_strip(Polygon(each.points[:, :2]))]
-    strips = set(closed)
-    loose = [each for each in thin if each not in strips]
-    between, lost = [], 0
-    for each in closed if drawn_as != "centers" else ():
-        inside = Polygon(each.points[:, :2])
-        between += (found := [e for e in _between([each]) if inside.covers(Point(e.points[:, :2].mean(axis=0)))])
-        lost += not found
-    pairs = list(_between(loose)) if drawn_as != "centers" else []
-    length = sum(LineString(each.points[:, :2]).length for each in loose)
-    if drawn_as == "edges" or 2 * sum(math.dist(*each.points[:, :2]) for each in pairs) > 0.7 * length:
-        outlines, between = {*closed, *loose}, between + pairs
-    else:
-        outlines = strips if drawn_as != "centers" else set()
-    return _merged([each for each in drawn if each not in outlines]) + _merged(between), lost
+ASSUMED_HEIGHT_M = 2.8
+SAMPLE_M = 3.0
+"""A legend's sample of tray is no longer than this."""
+_USUAL_HEIGHTS_M = (-1.5, 7.0)
+_STYLE_KEYS = tuple(TrayStyleKeys.model_fields)
 
 
-def _is_strip(shape: Polygon) -> bool:
-    return bool(
-        shape.is_valid and 2 * shape.area / shape.length < 0.75 * _WIDEST_M and shape.buffer(-_WIDEST_M / 1.3).is_empty
-    )
+class Trays:
+    """`runs` are found at once. `settle` then needs the racks."""
 
+    def __init__(self, reading: Reading, passed_over: list[str]) -> None:
+        self._reading, self._given = reading, reading.given
+        self._layers = defaultdict(TrayLayerKeys, {name.casefold(): e for name, e in reading.layers.trays.items()})
+        self._figures, self._hatches = self._by_layer(reading.sheet.figures), self._by_layer(reading.sheet.hatches)
+        self._guessed_joints: list[Points] = []
+        self._unpaired: list[Run] = []
+        recorded, outlines = own.recorded_trays(reading, self._figures) if reading.sheet.own else ([], "")
+        names = {name.casefold(): name for name in (*reading.layers.trays, outlines) if name}
+        pieces = without_doubles([*recorded, *(run for name in names.values() for run in self._on_layer(name))])
+        self._strips = [run.line for run in pieces if run.from_edges]
+        others = [as_centre_line(in_metres(e, reading.unit, 0)) for n in passed_over for e in self._figures[n.casefold()]]
+        self.runs = with_callouts(reading, self._joined_up(pieces), others)
+        self._name()
+        self._entries = by_name(self._given.trays, dict.fromkeys(run.name for run in self.runs))
 
-def _between(figures: list[Centre]) -> Iterator[Centre]:
-    """Midway between each edge and the nearest that runs beside it."""
-    edges = [
-        (a, b, each)
-        for each in figures
-        for a, b in pairwise(np.array(LineString(each.points).simplify(0.001).coords))
-        if math.dist(a[:2], b[:2]) > 0.01
-    ]
-    shapes = [LineString([a[:2], b[:2]]) for a, b, _ in edges]
-    tree, found = STRtree(shapes), []
-    for first, (start, end, _) in enumerate(edges):
-        length = math.dist(start[:2], end[:2])
-        along = (end - start)[:2] / length
-        across = np.array([-along[1], along[0]])
-        for second in (
-            n for n in tree.query(shapes[first], predicate="dwithin", distance=_WIDEST_M).tolist() if n > first
-        ):
-            ends = np.array(edges[second][:2])[:, :2] - start[:2]
-            (low, high), offsets = sorted(ends @ along), ends @ across
-            width, shared = float(offsets.mean()), (max(0.0, low), min(length, high))
-            parallel = abs(offsets[0] - offsets[1]) < _PARALLEL * (high - low)
-            caps = (
-                max(length, high - low) < 0.9 * abs(width) and shared[1] - shared[0] > 0.95 * length and len(edges) <= 4
+    def settle(self, racks: list[Footprint]) -> None:
+        """Puts the trays that are routes into the reading."""
+        self._doubt_other_floors()
+        self._doubt_samples(racks)
+        for run in self.runs:
+            if (entry := self._entries.get(run.name)) and entry.height is not None:
+                run.put_at(entry.height, HeightFrom.KEY)
+        self._guessed_joints += close_gaps(self._kept(), self._given.gap)
+        for run in Junctions(self._kept(), self._strips).fly_overs(racks):
+            run.doubt = run.doubt or "passing over the other trays with no fitting"
+        kept = self._kept()
+        junctions = Junctions(kept, self._strips)
+        self._settle_heights(kept, junctions)
+        kept += self._risers(junctions)
+        self._report_left_out(set(kept))
+        self._report_widths(kept)
+        self._report_joints(junctions)
+        self._reading.drawn.tray_names = [run.name for run in self.runs]
+        for run in kept:
+            where = Where(self._reading.sheet.file, key=f"layer {run.figure.layer}, near handle {run.figure.handle}")
+            self._reading.drawn.trays.append((self._as_keys(run), where, bool(run.record.get("proposed"))))
+
+    @staticmethod
+    def _by_layer(figures: list[Figure]) -> defaultdict[str, list[Figure]]:
+        found = defaultdict[str, list[Figure]](list)
+        for figure in figures:
+            found[figure.layer.casefold()].append(figure)
+        return found
+
+    def _on_layer(self, name: str) -> list[Run]:
+        reading, keys = self._reading, self._layers[name.casefold()]
+        if len(self._figures[name.casefold()]) > 4 * limits.TRAYS:
+            message = f"layer {name} has too many lines to be trays"
+            raise InputError(Problem(Where(reading.sheet.file), message, "name another"))
+        figures, hatches = (
+            [in_metres(each, reading.unit, reading.floor) for each in drawn[name.casefold()]]
+            for drawn in (self._figures, self._hatches)
+        )
+        found = tray_lines(figures, hatches, keys.drawn_as)
+        places = listing((point(run.points[:, :2].mean(axis=0)) for run in found.doubtful), 4)
+        reading.assume(
+            [name] * bool(found.doubtful),
+            f"two lines side by side on {name} could be one tray's edges or two trays' centre-lines, at {places}. "
+            f"They are taken as {'edges' if set(found.doubtful) & set(found.runs) else 'centre-lines'}.",
+            f'Say which with `layers: {{trays: {{"{name}": {{drawn_as: edges}}}}}}`, or `centers`.',
+        )
+        for run in found.unpaired:
+            run.doubt = "a line with no second edge" * (keys.drawn_as == "edges")
+        self._unpaired += found.unpaired
+        return [*found.runs, *found.unpaired]
+
+    def _joined_up(self, pieces: list[Run]) -> list[Run]:
+        layers = defaultdict[tuple[str, str], list[Run]](list)
+        for run in pieces:
+            layers[run.figure.layer.casefold(), run.doubt].append(run)
+        found = []
+        for own_pieces in layers.values():
+            runs = merged(own_pieces)
+            self._guessed_joints += close_gaps(runs, self._given.gap)
+            found += merged(runs)
+        return found
+
+    def _name(self) -> None:
+        """A tray keeps its number whatever keys are given for it or for others."""
+        taken = {run.name for run in self.runs}
+        seen: set[str] = set()
+        for nth, run in enumerate(self.runs, 1):
+            if not run.name:
+                run.name = f"T{nth}" if f"T{nth}" not in taken else f"T{nth}-{nth}"
+            elif run.name in seen:
+                run.name = f"{run.name}-{nth}"
+            seen.add(run.name)
+
+    def _kept(self) -> list[Run]:
+        return [run for run in self.runs if is_kept(self._entries.get(run.name), bool(run.doubt))]
+
+    def _doubt_other_floors(self) -> None:
+        ceiling = self._reading.floor_above - self._reading.floor
+        for run in self.runs:
+            is_below = self._reading.floor > 0 and run.points[:, 2].max() < _USUAL_HEIGHTS_M[0]
+            if not run.record and (is_below or run.points[:, 2].min() > ceiling):
+                run.doubt = "on another floor"
+
+    def _doubt_samples(self, racks: list[Footprint]) -> None:
+        headings, outlines = legends(self._reading), STRtree([rack.outline for rack in racks])
+        long = STRtree([run.line for run in self.runs if run.line.length > SAMPLE_M])
+        for run in self.runs if len(headings) else ():
+            is_apart = not len(long.query(run.line, "dwithin", DROP_M)) + len(outlines.query(run.line, "dwithin", DROP_M))
+            if is_apart and not run.record and len(headings.query(run.line, "dwithin", LEGEND_M)):
+                run.doubt = "a symbol in the legend"
+
+    def _settle_heights(self, runs: list[Run], junctions: Junctions) -> None:
+        reading, overruled = self._reading, []
+        for run in runs:
+            height = self._layers[run.figure.layer.casefold()].height
+            if height is not None and run.is_level and not run.record and run.height_from is not HeightFrom.KEY:
+                overruled += [run] * (run.height_from is HeightFrom.NOTE and abs(run.points[0, 2] - height) > JOIN_M)
+                run.put_at(height, HeightFrom.LAYER_KEY)
+        reading.assume(
+            (run.name for run in overruled),
+            f"the layer's `height` overrules the one that is written beside {_located(overruled)}.",
+            "Take `height` off the layer, or give each of these its own under `trays`.",
+        )
+        if like_others := junctions.spread_heights():
+            said = listing((f"{run.place} at {metres(run.points[0, 2])}" for run in like_others), 4)
+            message = f"a tray with no height is put at that of the trays that it meets: {said}."
+            reading.assume((run.name for run in like_others), message, self._fix(like_others, "height", runs))
+        if unknown := [run for run in runs if np.isnan(run.points[0, 2])]:
+            for run in unknown:
+                run.put_at(ASSUMED_HEIGHT_M, HeightFrom.NOWHERE)
+            message = f"no height is given for {_located(unknown)}, so {metres(ASSUMED_HEIGHT_M)} is assumed."
+            reading.assume((run.name for run in unknown), message, self._fix(unknown, "height", runs))
+        drawn = [run for run in runs if run.height_from in (HeightFrom.Z, HeightFrom.NOTE) and not run.record]
+        high = [run for run in drawn if run.points[:, 2].min() > _USUAL_HEIGHTS_M[1]]
+        if high and self._given.floor is None:
+            reading.assume(
+                (run.name for run in high),
+                f"the floor is taken to be at z = {metres(reading.floor)}, which puts {_located(high)} "
+                f"{metres(high[0].points[:, 2].min())} above it.",
+                f"Give the z of the finished floor, as in `floor: {number(reading.floor)}`.",
             )
-            if parallel and not caps and _NARROWEST_M <= abs(width) <= _WIDEST_M and shared[1] - shared[0] > 0.01:
-                line = [(*(start[:2] + along * at + across * width / 2), start[2]) for at in shared]
-                found.append((round(abs(width), 3), first, second, np.array(line)))
-    taken: dict[int, list[LineString]] = {}
-    for width, first, second, points in sorted(found, key=lambda each: each[:3]):
-        middle = Point(points[:, :2].mean(axis=0))
-        nearer = (line for edge in (first, second) for line in taken.get(edge, ()))
-        if not any(0.005 < line.project(middle) < line.length - 0.005 for line in nearer):
-            for edge in (first, second):
-                taken.setdefault(edge, []).append(LineString(points[:, :2]))
-            yield Centre(points, round(width * 200) / 200, edges[first][2].figure, True)
+
+    def _risers(self, junctions: Junctions) -> list[Run]:
+        """Between trays that are drawn as joined, and noted at different heights."""
+        risers: dict[str, Run] = {}
+        for one, other, tip in junctions.meetings:
+            if needs_riser(one, other) and f"{other.name}-{one.name}" not in risers:
+                points = np.array([(*tip, run.points[0, 2]) for run in (one, other)])
+                name = f"{one.name}-{other.name}"
+                risers[name] = replace(one, points=points, name=name)
+        self.runs += risers.values()
+        self._entries |= by_name(self._given.trays, risers)
+        guessed = [run for run in risers.values() if run.name not in self._entries]
+        self._reading.assume(
+            (run.name for run in guessed),
+            f"a riser is assumed where trays that are noted at different heights meet: {_located(guessed)}.",
+            f"Agree with `trays: [{{name: {next(iter(risers), '')}, remove: false}}]`, or part them with `remove: true`.",
+        )
+        return [run for run in risers.values() if is_kept(self._entries.get(run.name), False)]
+
+    def _report_left_out(self, kept: set[Run]) -> None:
+        doubted = defaultdict[str, list[Run]](list)
+        for run in (each for each in self.runs if each not in kept):
+            is_removed = run.name in self._entries and self._entries[run.name].remove
+            self._reading.leave_out(run.name, "removed" if is_removed else run.doubt, [run.points])
+            doubted[run.doubt] += [run] * (not is_removed)
+        for doubt, runs in (each for each in doubted.items() if each[1]):
+            self._reading.assume(
+                (run.name for run in runs),
+                f"left out of the routes, as {doubt}: {_located(runs)}.",
+                f"Agree with `trays: [{{name: {runs[0].name}, remove: true}}]`, or keep one with `remove: false`.",
+            )
+
+    def _report_widths(self, runs: list[Run]) -> None:
+        stated = {"width", "diameter"}
+        if unsized := [run for run in runs if run.is_level and not stated & self._as_keys(run).model_fields_set]:
+            size = " x ".join(number(TrayStyleKeys.model_fields[key].default * 1000) for key in ("width", "depth"))
+            self._reading.assume(
+                (run.name for run in unsized),
+                f"a single line shows no size, so {size} mm is assumed for {_located(unsized)}.",
+                self._fix(unsized, "width", runs),
+            )
+        lone = STRtree([run.line.interpolate(0.5, normalized=True) for run in self._unpaired if run.line.length])
+        single = [e for e in runs if not e.width and e.name not in self._entries and len(lone.query(e.line, "dwithin", 0.01))]
+        if single:
+            self._reading.assume(
+                (run.name for run in single),
+                f"among edges, a line with no second edge is taken as a tray's centre-line: {_located(single)}.",
+                f"Agree with `trays: [{{name: {single[0].name}, remove: false}}]`, or drop it with `remove: true`.",
+            )
+
+    def _report_joints(self, junctions: Junctions) -> None:
+        lines = [run.line for run in self.runs]
+        if self._guessed_joints and "gap" not in self._given.model_fields_set:
+            nearest = STRtree(lines).nearest([Point(tip) for tip in self._guessed_joints]).tolist()
+            self._reading.assume(
+                (self.runs[n].name for n in nearest),
+                f"{count(len(nearest), 'tray end')} stopped just short of another tray, and the gap is closed: "
+                f"at {listing(map(point, self._guessed_joints), 4)}.",
+                f"Agree with `gap: {number(self._given.gap)}`, or leave such gaps open with `gap: 0`.",
+            )
+        if crossings := list(junctions.bare_crossings()):
+            places = listing((f"{one.name} and {other.name} at {point(at)}" for one, other, at in crossings), 4)
+            self._reading.assume(
+                (run.name for one, other, _ in crossings for run in (one, other)),
+                f"trays that cross with no fitting are taken to be joined: {places}.",
+                f"Give each its height, as in `trays: [{{name: {crossings[0][0].name}, height: "
+                f"{number(crossings[0][0].points[0, 2])}}}]`. They join if the heights are equal.",
+            )
+
+    def _fix(self, runs: list[Run], key: str, every: list[Run]) -> str:
+        """The layer's key is offered only if it would change no tray that the drawing does describe."""
+        first, layer = runs[0], runs[0].figure.layer
+        value = number(first.points[0, 2] if key == "height" else self._as_keys(first).width)
+        fix = f"Give the true one with `trays: [{{name: {first.name}, {key}: {value}}}]`"
+        if key == "width" or {run for run in every if run.figure.layer == layer} <= set(runs):
+            fix += f', or for a whole layer with `layers: {{trays: {{"{layer}": {{{key}: {value}}}}}}}`'
+        return f"{fix}."
+
+    def _as_keys(self, run: Run) -> TrayKeys:
+        """The tray's own entry outranks the drawing, whose sizes outrank the layer's keys."""
+        values: dict[str, Any] = own.recorded_keys(run.record) | _given(self._layers[run.figure.layer.casefold()])
+        if run.record:
+            values |= {key: each for key, each in own.recorded_keys(run.record).items() if key == "width"}
+        values |= {key: round(size, 4) for key, size in (("width", run.width), ("depth", run.depth)) if size}
+        entry = _given(self._entries[run.name]) if run.name in self._entries else {}
+        if "width" in entry or "depth" in entry:
+            values.pop("diameter", None)
+        elif "diameter" in entry | values:
+            values = {key: each for key, each in values.items() if key not in ("width", "depth")}
+        return TrayKeys.model_construct(name=run.name, path=(run.points.round(6) + 0.0).tolist(), **values | entry)
 
 
-def _merged(found: list[Centre]) -> list[Centre]:
-    """Lines of one width that meet end to end, with no branch there, are one tray."""
-    kept, alike = [], dict[tuple[float | None, float], list[Centre]]()
-    for each in found:
-        if each.figure.record or np.ptp(each.points[:, 2]):
-            kept.append(each)
-        else:
-            alike.setdefault((each.width, round(each.points[0, 2], 3)), []).append(each)
-    for (width, z), own in alike.items():
-        for line in get_parts(line_merge(MultiLineString([each.points[:, :2].round(3) for each in own]))):
-            points = np.array([(x, y, z) for x, y in line.simplify(0.002).coords])
-            kept.append(Centre(points, width, own[0].figure, own[0].from_edges))
-    return kept
+def long_lines(runs: list[Run]) -> list[LineString]:
+    return [run.line for run in runs if run.line.length > SAMPLE_M]
 
 
-def without_doubles(found: list[Centre]) -> list[Centre]:
-    """Where a tray is drawn both ways, its centre-line stands, with the width of its edges."""
-    lines = [each for each in found if not each.from_edges]
-    tree, kept = STRtree([LineString(each.points[:, :2]) for each in lines]), []
-    for each in found:
-        middle = LineString(each.points[:, :2]).interpolate(0.5, normalized=True)
-        under = tree.query(middle, predicate="dwithin", distance=0.03).tolist() if each.from_edges else []
-        for at in under:
-            lines[at].width = lines[at].width or each.width
-        kept += [each] * (not under)
-    return kept
+def _given(keys: TrayStyleKeys) -> dict[str, Any]:
+    return {key: getattr(keys, key) for key in _STYLE_KEYS if key in keys.model_fields_set}
 
 
-def close_gaps(found: list[Centre], gap: float) -> int:
-    """Carry each loose end on to a tray at its height that it nearly meets. Says how many were."""
-    pieces = [(n, a, b) for n, each in enumerate(found) for a, b in pairwise(each.points)]
-    tree, more = STRtree([LineString([a[:2], b[:2]]) for _, a, b in pieces]), []
-    for n, each in enumerate(found):
-        for end, inner in () if each.figure.record else ((0, 1), (-1, -2)):
-            tip, reach = each.points[end], gap + each.from_edges * 1.5 * (each.width or 0)
-            near = [pieces[at] for at in tree.query(Point(tip[:2]), predicate="dwithin", distance=1.5 * reach + JOIN_M)]
-            near = [
-                (m, a, b)
-                for m, a, b in near
-                if m != n and min(a[2], b[2]) - JOIN_M <= tip[2] <= max(a[2], b[2]) + JOIN_M
-            ]
-            meets = [(LineString([a[:2], b[:2]]), a, b) for _, a, b in near]
-            own = LineString([tip[:2], each.points[inner, :2]])
-            crossed = (line.intersection(own) for line, _, _ in meets)
-            if any(line.distance(Point(tip[:2])) <= 0.002 for line, _, _ in meets) or any(
-                not at.is_empty and at.distance(Point(tip[:2])) <= reach for at in crossed
-            ):
-                continue
-            targets = [
-                to
-                for line, a, b in meets
-                if (to := _meeting(tip[:2], each.points[inner, :2], line, a[:2], b[:2], reach)) is not None
-            ]
-            if targets:
-                more.append((each, end, np.append(min(targets, key=lambda to: math.dist(to, tip[:2])), tip[2])))
-    for each, end, point in more:
-        each.points = np.vstack([each.points, point] if end else [point, each.points])
-    return len(more)
-
-
-def _meeting(tip: Points, inner: Points, line: LineString, a: Points, b: Points, reach: float) -> Points | None:
-    """Straight on to another's line, if that is near it; or, if the two are in line, its end."""
-    if not (length := math.dist(tip, inner)):
-        return None
-    ahead, other = (tip - inner) / length, b - a
-    turn = ahead[0] * other[1] - ahead[1] * other[0]
-    if abs(turn) > 0.3 * math.hypot(*other):
-        far = ((a[0] - tip[0]) * other[1] - (a[1] - tip[1]) * other[0]) / turn
-        corner: Points = tip + ahead * far
-        return corner if 0 < far <= reach and line.distance(Point(corner)) <= reach else None
-    nearest = min((a, b), key=lambda end: math.dist(end, tip))
-    return nearest if (nearest - tip) @ ahead > 0 and math.dist(nearest, tip) <= reach else None
+def _located(runs: list[Run]) -> str:
+    return listing((run.place for run in runs), 4)

@@ -1,0 +1,41 @@
+"""The customer's own drawing, to be shown beneath ours."""
+
+from collections.abc import Iterator
+
+from trayline.model.floorplan import Stroke
+from trayline.model.output import LAYERS
+from trayline.read import limits
+from trayline.read.floorplan.dxf.reading import Reading
+from trayline.words import count
+
+
+def strokes(reading: Reading) -> Iterator[Stroke]:
+    """All that CAD shows."""
+    unit = reading.unit
+    for group in reading.sheet.groups:
+        for figure in (*group.figures, *group.leaders):
+            yield Stroke(figure.layer, tuple(map(tuple, (figure.points[:, :2] * unit).round(3).tolist())))
+        for words in (each for each in group.words if each.height > 0):
+            x, y = (words.at[0, :2] * unit).round(3).tolist()
+            rotation = round(words.rotation - reading.drawn.origin.rotation, 2)
+            yield Stroke(words.layer, ((x, y),), words.text, round(words.height * unit, 4), rotation)
+
+
+def add_background(reading: Reading) -> None:
+    """All but the racks and trays, and the names that the plan writes for itself."""
+    drawn = reading.drawn
+    redrawn = {name.casefold() for name in (*reading.layers.racks, *reading.layers.trays)}
+    names = {each.name for each in drawn.racks} | {each.name for each in drawn.rooms}
+    found = [
+        each
+        for each in strokes(reading)
+        if each.text not in names
+        and (each.layer == LAYERS["background"] if reading.sheet.own else each.layer.casefold() not in redrawn)
+    ]
+    left = limits.BACKGROUND_POINTS
+    drawn.background = [each for each in found if (left := left - len(each.points)) >= 0]
+    if lost := len(found) - len(drawn.background):
+        drawn.notes.append(
+            f"{reading.sheet.file}: {count(lost, 'line')} of it are left out of the background, "
+            f"which holds {limits.BACKGROUND_POINTS:,} points."
+        )

@@ -1,0 +1,165 @@
+"""What is written beside a tray: `300x100 BASKET BOT +3600`, `12" LADDER @ 9'-6" AFF`, `KR 300/60 UK +3,20`."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+import numpy as np
+from shapely import LineString, Point, STRtree
+from shapely.ops import substring
+
+from trayline.model.geometry import heading
+from trayline.read import values
+from trayline.read.floorplan.dxf import vocabulary as says
+from trayline.read.floorplan.dxf.edges import NARROWEST_M, WIDEST_M
+from trayline.read.floorplan.dxf.reading import Reading
+from trayline.read.floorplan.dxf.runs import HeightFrom, Run, level
+from trayline.read.floorplan.dxf.sheet import Words
+
+_BESIDE_M = 1.0
+_LOWEST_M, _HIGHEST_M, _DEEPEST_FLOOR_M = 1.8, 15.0, 1.5
+_NUMBER = r"\d+(?:[.,]\d+)?"
+_LENGTH = rf"""(?:\d+ ?'(?!')(?:[ -]*\d+(?:\.\d+)?(?: \d/\d+)? ?(?:"|''))?|{_NUMBER} ?(?:[mc]?m\b|mm|in\b|ft\b|"|'')?)"""
+_START = r"(?<![\w.,+-])"
+_SIZE = re.compile(rf"{_START}(?:kr|ct|[wb] ?=? ?)?({_LENGTH}) ?[wb]? ?[x\u00d7*/] ?[hd]? ?({_LENGTH})[hd]?")
+_WIDTH = re.compile(rf"{_START}(?:[wb] ?[=:]? ?({_LENGTH})|({_LENGTH}) ?(?:w\b|wide|breit|(?![\w.,%])))")
+_OF_A_TRAY = r"b\.?o\.?[tclb]|t\.?o\.?[tl]|bottom|ukt?r?|ukkt|okt?r?|u/s"
+_OF_ANYTHING = r"el(?:ev(?:ation)?)?|h|ht|height|h\u00f6he|hauteur|alt(?:ura|ezza)?|ai|niv(?:eau|el)?|cota|quota|at|ffl|aff"
+_HEIGHTS = (
+    re.compile(rf"(?:(?<![a-z])(?:(?P<own>{_OF_A_TRAY})|{_OF_ANYTHING})|@)[ .:=]*(?P<height>[+-]? ?{_LENGTH})"),
+    re.compile(rf"(?P<own>){_START}(?P<height>[+-]?{_LENGTH}) ?(?:a\.?f\.?f|above|ffl|okff|\u00fc)"),
+    re.compile(rf"(?P<own>)(?P<height>\+ ?{_LENGTH})"),
+)
+
+
+@dataclass(frozen=True)
+class Callout:
+    width: float | None = None
+    depth: float | None = None
+    height: float | None = None
+    doubt: str = ""
+
+    def agrees_with(self, other: "Callout") -> bool:
+        return all(not a or not b or a == b for a, b in zip(vars(self).values(), vars(other).values(), strict=True))
+
+    def filled_from(self, other: "Callout") -> "Callout":
+        return replace(other, **{key: value for key, value in vars(self).items() if value})
+
+
+def callout(text: str, on_tray_layer: bool, units: str, floor: float) -> Callout:
+    """What a note says of a tray. Away from the trays' layers, it must name a tray or have a tray's size."""
+    rest = text.casefold().replace("\u2033", '"').replace("\u201d", '"').replace("\u2032", "'").replace("\u2019", "'")
+    bare = ("in", "mm") if units in ("in", "ft") else ("mm", "cm") if units == "cm" else ("mm",)
+    width = depth = height = None
+    is_of_tray = on_tray_layer or says.TRAY(text)
+    if size := _SIZE.search(rest):
+        sides = [sorted(filter(None, (_metres(side, unit) for side in size.groups()))) for unit in bare]
+        depth, width = next((e for e in sides if e[1:] and 0.02 <= e[0] <= 0.3 and _is_width(e[1])), (None, None))
+        rest, is_of_tray = rest.replace(size[0], " "), is_of_tray or bool(width)
+    for found in filter(None, (pattern.search(rest) for pattern in _HEIGHTS)):
+        if (is_of_tray or found["own"]) and (height := _height(found["height"], bare, floor)):
+            rest = rest.replace(found[0], " ")
+            break
+    if not width and is_of_tray:
+        sizes = (_metres(found[1] or found[2], unit) for found in _WIDTH.finditer(rest) for unit in bare)
+        width = next(filter(_is_width, sizes), None)
+    is_power = says.POWER(text) and not says.DATA(text)
+    doubt = ("for power" if is_power else says.why_not_built(re.sub(r"(?i)\balt\b", "", text))) if is_of_tray else ""
+    return Callout(width, depth, height, doubt)
+
+
+def with_callouts(reading: Reading, runs: list[Run], passed_over: list[Run]) -> list[Run]:
+    """Gives each run what is written beside it. One whose notes differ along its length is cut between them."""
+    every = [*runs, *passed_over]
+    lines = [run.line for run in every]
+    tree, notes = STRtree(lines), defaultdict[Run, list[tuple[float, Callout]]](list)
+    for words, spots, said in _callouts(reading):
+        near = tree.query(Point(spots[0]).union(Point(spots[-1])), "dwithin", _BESIDE_M + WIDEST_M / 2).tolist()
+        choices = [(_misfit(every[n], lines[n], words, spots, said), n) for n in near if lines[n].length]
+        misfit, n = min(choices, default=(np.inf, 0))
+        if misfit <= _BESIDE_M and not every[n].record:
+            notes[every[n]].append((lines[n].project(Point(spots[-1])), said))
+    return [part for run in runs for part in _noted(run, sorted(notes[run], key=lambda note: note[0]))]
+
+
+def _callouts(reading: Reading) -> Iterator[tuple[Words, list[list[float]], Callout]]:
+    """Each note with the places that it refers to: its leader's arrow, or else its own start and middle."""
+    leaders = [each.points[:, :2] * reading.unit for group in reading.sheet.groups for each in group.leaders]
+    tails, layers = STRtree([Point(each[-1]) for each in leaders]), {e.casefold() for e in reading.layers.trays}
+    for words in reading.sheet.words:
+        on_tray_layer = words.layer.casefold() in layers or says.TRAY(words.layer)
+        is_foreign = says.OTHER_PLANT(words.layer) or says.discipline_and_status(words.layer)[0] in ("M", "P", "F", "S")
+        if words.line or (is_foreign and not on_tray_layer) or says.OTHER_PLANT(words.paragraph):
+            continue
+        if (said := callout(words.paragraph, on_tray_layer, reading.units, reading.floor)) != Callout():
+            start, middle = words.at[:, :2] * reading.unit
+            text = LineString([start, 2 * middle - start])
+            led = tails.query_nearest(text, max_distance=3 * abs(words.height) * reading.unit + 0.001).tolist()
+            for spots in [[leaders[n][0].tolist()] for n in led] or [[start.tolist(), middle.tolist()]]:
+                yield words, spots, said
+
+
+def _misfit(run: Run, line: LineString, words: Words, spots: list[list[float]], said: Callout) -> float:
+    """How far a note is from a tray, with more if it is on another layer, runs across it or gives another width."""
+    spot = min(map(Point, spots), key=line.distance)
+    along = line.project(spot)
+    a, b = (np.array(line.interpolate(max(0, along + step)).coords[0]) for step in (-0.01, 0.01))
+    is_across = len(spots) > 1 and abs((b - a) @ heading(words.rotation)) < 0.5 * np.hypot(*(b - a))
+    other_width = run.width and said.width and abs(run.width - said.width) > 0.11
+    gap = max(0.0, line.distance(spot) - (run.width or 0) / 2) + 0.01 * line.distance(spot)
+    return gap + 0.2 * bool(is_across) + 0.6 * bool(other_width) + 0.1 * (words.layer != run.figure.layer)
+
+
+def _noted(run: Run, notes: list[tuple[float, Callout]]) -> Iterator[Run]:
+    stretches: list[tuple[float, float, Callout]] = []
+    for at, said in notes:
+        if stretches and (said.agrees_with(stretches[-1][2]) or at - stretches[-1][1] < 0.5 or not run.is_level):
+            stretches[-1] = stretches[-1][0], at, stretches[-1][2].filled_from(said)
+        else:
+            stretches.append((at, at, said))
+    if len(stretches) < 2:
+        yield _as_said(run, stretches[0][2]) if stretches else run
+        return
+    corners = np.cumsum(np.hypot(*np.diff(run.points[:, :2], axis=0).T)).tolist()
+    cuts = [_cut(corners, one[1], other[0]) for one, other in pairwise(stretches)]
+    for (start, end), (_, _, said) in zip(pairwise([0, *cuts, run.line.length]), stretches, strict=True):
+        points = level(np.array(substring(run.line, start, end).coords), run.points[0, 2])
+        yield _as_said(replace(run, points=points), said)
+
+
+def _cut(corners: Iterable[float], start: float, end: float) -> float:
+    """Between two notes: at the corner that is nearest to halfway, if there is one."""
+    middle = (start + end) / 2
+    return min((at for at in corners if start < at < end), key=lambda at: abs(at - middle), default=middle)
+
+
+def _as_said(run: Run, said: Callout) -> Run:
+    """What is drawn outranks what is written."""
+    run.width, run.depth, run.doubt = run.width or said.width, said.depth, said.doubt
+    if said.height and run.height_from is HeightFrom.NOWHERE:
+        run.put_at(said.height, HeightFrom.NOTE)
+    return run
+
+
+def _height(typed: str, bare: tuple[str, ...], floor: float) -> float | None:
+    """Above the floor, in whichever unit makes it a tray's height. On an upper floor it may be given from the datum."""
+    for unit in (*bare, "ft", "m") if "in" in bare else (*bare, "m", "cm"):
+        if value := _metres(typed, unit):
+            value = round(value - floor, 4) if floor >= _LOWEST_M and value >= floor + _LOWEST_M else value
+            if _LOWEST_M <= value <= _HIGHEST_M or -_DEEPEST_FLOOR_M <= value <= -0.05:
+                return value
+    return None
+
+
+def _metres(typed: str, unit: str) -> float | None:
+    plain = re.sub(r"(?<=[+-]) ", "", typed).removeprefix("+")
+    try:
+        return values.length(re.sub(r",(?=\d{3} ?mm)", "", plain).replace(",", "."), unit)
+    except values.Invalid:
+        return None
+
+
+def _is_width(size: float | None) -> bool:
+    return size is not None and NARROWEST_M <= size <= WIDEST_M

@@ -1,0 +1,238 @@
+"""Trayline's own layout.dxf: what it records unseen, and the edits that a drafter makes to what is seen."""
+
+import math
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from shapely import LineString, Point, Polygon, STRtree, get_parts, hausdorff_distance
+
+from trayline.measure.trays import outline_in_plan
+from trayline.model.floorplan import Origin
+from trayline.model.output import LAYERS, Drawing
+from trayline.read import values
+from trayline.read.floorplan.drawn import DrawnRack
+from trayline.read.floorplan.dxf import edges
+from trayline.read.floorplan.dxf.centre_lines import in_metres, tray_lines
+from trayline.read.floorplan.dxf.footprints import Footprint
+from trayline.read.floorplan.dxf.gaps import close_gaps
+from trayline.read.floorplan.dxf.names import number_the_rest
+from trayline.read.floorplan.dxf.reading import Reading
+from trayline.read.floorplan.dxf.runs import HeightFrom, Run, merged
+from trayline.read.floorplan.dxf.sheet import Figure, Points, Sheet, Words
+from trayline.read.floorplan.keys import RackKeys, TrayStyleKeys
+from trayline.words import listing
+
+_SAME_M = 0.003
+_LABEL = re.compile(
+    r"(?P<name>.+?)(?: \(proposed\))?: (?P<size>(?P<width>[\d.]+)(?: ?x ?(?P<depth>[\d.]+))? ?(?P<small>mm|in))"
+    r"(?: conduit)? at (?:-?[\d.]+ to )?(?P<height>-?[\d.]+) ?(?P<large>m|ft)\b.*"
+)
+
+
+def turn_back(sheet: Sheet, unit: float) -> Origin:
+    """The drawing is in the building's coordinates. This puts it back in the floorplan's."""
+    assert sheet.own
+    x, y = (float(each) for each in sheet.own["at"])
+    angle = math.radians(rotation := float(sheet.own["rotation"]))
+    turn = np.array([[math.cos(angle), -math.sin(angle), 0], [math.sin(angle), math.cos(angle), 0], [0, 0, 1]])
+    for group in sheet.groups:
+        group.axes[:3, :3] = group.axes[:3, :3] @ turn
+        lines = (*group.figures, *group.hatches, *group.leaders)
+        for points in (group.axes[3:, :3], *(each.points for each in lines), *(each.at for each in group.words)):
+            points[:] = (points - (x / unit, y / unit, 0)) @ turn
+    return Origin((x, y), rotation)
+
+
+def name_racks(reading: Reading, found: list[Footprint]) -> None:
+    """A rack is called what is written in it, or else what its hidden attribute says."""
+    words = [each for each in reading.sheet.words if not each.line]
+    spots, inside = STRtree([Point(e.at[1, :2] * reading.unit) for e in words]), dict[Footprint, list[Words]]()
+    for rack in found:
+        inside[rack] = [words[n] for n in sorted(spots.query(rack.outline.buffer(0.1), predicate="contains"))]
+    layers = Counter(e.layer for rack in found for e in inside[rack] if _is_spelt(e.text, (rack.record or {}).get("name")))
+    layer = layers.most_common(1)[0][0] if layers else LAYERS["rack_names"]
+    taken: set[str] = set()
+    stems = {}
+    for rack in found:
+        recorded = str((rack.record or {}).get("name", ""))
+        labels = [each for each in inside[rack] if each.layer == layer or not rack.record]
+        labels.sort(key=lambda each: (each.layer != layer, abs(rack.offset_of(each.at[1, :2] * reading.unit)[1])))
+        written = [*(each.text for each in labels[:1]), *filter(None, [rack.attributes.get("NAME")])]
+        if (name := next((text for text in written if not _is_spelt(text, recorded)), recorded)) in taken:
+            stems[rack] = name
+        else:
+            rack.name = name
+            taken |= {name} - {""}
+    number_the_rest(found, stems, taken)
+
+
+def _is_spelt(text: str, name: object) -> bool:
+    """Whether a text is a name as the drawing writes it, in which `%`, `^` and a backslash are escaped."""
+    return isinstance(name, str) and re.sub(r"[%^\\\s]|U\+005C", "", text) == re.sub(r"[%^\\\s]|U\+005C", "", name)
+
+
+def restore_rack(rack: DrawnRack, found: Footprint) -> None:
+    """A rack that a drafter has moved out of its row is no longer in it."""
+    record = found.record or {}
+    keys: dict[str, Any] = {
+        key: [str(e) for e in value] if isinstance(value, list) else str(value)
+        for key, value in record.items()
+        if value is not None
+    }
+    for tag, key in (("USE", "use"), ("UNITS", "height_u")):
+        if found.attributes.get(tag, keys[key]) != keys[key]:
+            keys[key] = found.attributes[tag]
+            keys.pop("height" if key == "height_u" else "", None)
+    rack.beneath = RackKeys.model_validate({key: keys[key] for key in RackKeys.model_fields if key in keys})
+    if all(abs(getattr(rack.stated, key) - getattr(rack.beneath, key)) < 0.002 for key in ("width", "depth")):
+        rack.stated = rack.stated.model_copy(update={"width": rack.beneath.width, "depth": rack.beneath.depth})
+    if rack.row or not record["bayed"]:
+        rack.row, rack.position = keys.get("row"), int(record["position"])
+
+
+def recorded_keys(record: dict[str, Any]) -> dict[str, Any]:
+    if not record:
+        return {}
+    size = {"diameter": record["width"]} if record["conduit"] else {"width": record["width"], "depth": record["depth"]}
+    typed = {key: str(value) for key, value in (size | {"max_kg_m": record["max_kg_m"]}).items() if value is not None}
+    keys = TrayStyleKeys.model_validate(
+        typed | {"carries": record["carries"], "filled": f"{record['filled'] * 100:.10f}%"}
+    )
+    return {key: getattr(keys, key) for key in keys.model_fields_set} | {"filled": record["filled"]}
+
+
+def recorded_trays(reading: Reading, figures: defaultdict[str, list[Figure]]) -> tuple[list[Run], str]:
+    """The recorded trays as they now stand, and the layer of their outlines. Takes their lines out of `figures`.
+
+    Each is drawn twice, as a centre-line that holds its record and as an outline. A drafter may edit either.
+    """
+    runs = []
+    for layer in (name.casefold() for name in reading.layers.trays):
+        for figure in (each for each in figures[layer] if each.record):
+            run = Run(figure.points * reading.unit, None, figure, height_from=HeightFrom.Z)
+            run.record, run.name = dict(figure.record or {}), str((figure.record or {})["name"])
+            runs.append(run)
+        figures[layer] = [each for each in figures[layer] if not each.record]
+    matches = _matching_outlines(runs, [e for e in reading.sheet.figures if e.closed and not e.record], reading.unit)
+    layers = Counter(figure.layer for own in matches.values() for figure in own)
+    layer = layers.most_common(1)[0][0] if layers else LAYERS["trays"]
+    matched = {figure for own in matches.values() for figure in own}
+    spare = [each for each in figures[layer.casefold()] if each not in matched]
+    if matched or spare:
+        taken = _follow_outlines(reading, [run for run in runs if not matches[run]], spare)
+        figures[layer.casefold()] = [each for each in spare if each not in taken]
+    _follow_labels(reading, runs)
+    return runs, layer
+
+
+def _outline(run: Run) -> Polygon:
+    return outline_in_plan(run.points[:, :2].tolist(), float(run.record["width"]))
+
+
+def _matching_outlines(runs: list[Run], closed: list[Figure], unit: float) -> dict[Run, list[Figure]]:
+    """For each run, the rings that are drawn just where its centre-line puts them."""
+    rings = [LineString(each.points[:, :2] * unit) for each in closed]
+    tree, found, taken = STRtree([ring.envelope.centroid for ring in rings]), {}, set[int]()
+    for run in runs:
+        own = []
+        for ring in (ring for part in get_parts(_outline(run)) for ring in (part.exterior, *part.interiors)):
+            near = sorted(set(tree.query(ring.envelope.centroid, "dwithin", _SAME_M).tolist()) - taken)
+            own += [n for n in near if hausdorff_distance(ring, rings[n]) <= _SAME_M][:1]
+            taken.update(own)
+        found[run] = [closed[n] for n in own]
+    return found
+
+
+def _follow_outlines(reading: Reading, runs: list[Run], spare: list[Figure]) -> set[Figure]:
+    """Moves or reshapes each run to its edited outline, unless its centre-line is what was edited."""
+    free = {e: shape for e in spare if e.closed and (shape := Polygon(e.points[:, :2] * reading.unit)).is_valid}
+    choices = [
+        (_unlikeness(_outline(run), shape), n, m) for n, run in enumerate(runs) for m, shape in enumerate(free.values())
+    ]
+    outline_of: dict[Run, Figure] = {}
+    figures = list(free)
+    for unlikeness, n, m in sorted(choices):
+        if unlikeness < (math.inf,) and runs[n] not in outline_of and figures[m] not in outline_of.values():
+            outline_of[runs[n]] = figures[m]
+    unsure = []
+    for run in runs:
+        recorded = run.record.get("mean")
+        is_edited = recorded and math.dist(recorded, _in_building(reading, run)) > _SAME_M
+        if run not in outline_of:
+            run.doubt = "" if is_edited else "erased, though its centre-line is still there"
+        elif not is_edited and not (_reshaped(run, in_metres(outline_of[run], reading.unit, 0)) and recorded):
+            unsure.append(run)
+    reading.assume(
+        (run.name for run in unsure),
+        f"the outline and the centre-line of {listing((run.place for run in unsure), 4)} differ. "
+        "The outline is followed where it has two long sides.",
+        "If that is not what was meant, edit both alike, or give the tray's `path` under `trays`.",
+    )
+    return set(outline_of.values())
+
+
+def _in_building(reading: Reading, run: Run) -> tuple[float, float]:
+    """The mean of a run's points, as its record gives it."""
+    (x, y), origin = run.points[:, :2].mean(axis=0), reading.drawn.origin
+    cos, sin = math.cos(math.radians(origin.rotation)), math.sin(math.radians(origin.rotation))
+    return origin.at[0] + x * cos - y * sin, origin.at[1] + x * sin + y * cos
+
+
+def _shift(expected: Polygon, drawn: Polygon) -> Points | None:
+    """How far an outline was moved, if that is all that was done to it."""
+    before, after = (np.array(shape.exterior.coords) for shape in (expected, drawn))
+    step: Points = after.min(axis=0) - before.min(axis=0)
+    return step if hausdorff_distance(LineString(before + step), drawn.exterior) <= _SAME_M else None
+
+
+def _unlikeness(expected: Polygon, drawn: Polygon) -> tuple[float, ...]:
+    """Least for an outline that overlaps the most of where it should be; then for one that was only moved."""
+    if (overlap := expected.intersection(drawn).area / min(expected.area, drawn.area)) > 0.5:
+        return 0, -overlap
+    step = _shift(expected, drawn)
+    return (math.inf,) if step is None else (1, math.hypot(*step))
+
+
+def _reshaped(run: Run, outline: Figure) -> bool:
+    """False if the outline gives no one centre-line."""
+    if (step := _shift(_outline(run), Polygon(outline.points[:, :2]))) is not None:
+        run.points[:, :2] += step
+        return True
+    pieces = tray_lines([outline], [], "edges").runs if edges.is_outline(outline) else []
+    close_gaps(pieces, 0)
+    if len(whole := merged(pieces)) != 1 or not run.is_level:
+        return False
+    run.points = np.column_stack([whole[0].points[:, :2], np.full(len(whole[0].points), run.points[0, 2])])
+    run.record["width"] = whole[0].width
+    return True
+
+
+def _follow_labels(reading: Reading, runs: list[Run]) -> None:
+    """A label is `TA: 600 x 100 mm at 2.8 m`. One with a new name belongs to the nearest tray that has none."""
+    labels = [(each, found) for each in reading.sheet.words if (found := _LABEL.fullmatch(each.text))]
+    unlabelled = {re.sub(r"[%^\\\s]", "", run.name): run for run in runs}
+    renamed = []
+    for words, label in (each for each in labels if each[0].layer != LAYERS["background"]):
+        if run := unlabelled.pop(re.sub(r"[%^\\\s]", "", label["name"]), None):
+            run.record |= dict(_edited(run, label))
+        else:
+            renamed.append((Point(words.at[1, :2] * reading.unit), label))
+    for spot, label in renamed:
+        key = min(unlabelled, key=lambda name: unlabelled[name].line.distance(spot), default=None)
+        if key is not None and unlabelled[key].line.distance(spot) < 3:
+            run = unlabelled.pop(key)
+            run.name = label["name"]
+            run.record |= dict(_edited(run, label))
+
+
+def _edited(run: Run, label: re.Match[str]) -> Iterator[tuple[str, float]]:
+    """The figures that are not as they were written. A new height is given to the run at once."""
+    style, written = Drawing(label["large"], {}), run.figure.record or {}
+    for key in ("width", "depth"):
+        if label[key] and f"{label[key]} {label['small']}" != style.size(written[key]):
+            yield key, values.length(label[key], label["small"])
+    if label["height"] != style.figure(written.get("top", round(run.points[:, 2].max(), 6)), 2):
+        run.put_at(values.length(label["height"], label["large"]), HeightFrom.Z)

@@ -1,0 +1,127 @@
+"""A DXF's model space as lines and words, with its blocks written out. Lengths are in the drawing's own unit."""
+
+from collections import Counter
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Points = NDArray[np.float64]
+
+
+@dataclass(frozen=True, eq=False)
+class Figure:
+    layer: str
+    points: Points
+    closed: bool
+    width: float
+    handle: str
+    linetype: str = "CONTINUOUS"
+    arcs: tuple[tuple[int, int], ...] = ()
+    """The first and last point of each curved piece, none of which turns more than a right angle."""
+    record: dict[str, Any] | None = None
+    """What Trayline's own drawing says of it."""
+
+
+@dataclass(frozen=True, eq=False)
+class Words:
+    """One line of text."""
+
+    layer: str
+    at: Points
+    """Its start, and then its middle."""
+    text: str
+    height: float
+    rotation: float
+    paragraph: str = ""
+    """The whole of the text that it is a line of."""
+    line: int = 0
+    is_attribute: bool = False
+
+
+@dataclass(eq=False)
+class Group:
+    """Model space, or one insert of a block, in the drawing's coordinates."""
+
+    block: str = ""
+    layer: str = "0"
+    handle: str = ""
+    axes: Points = field(default_factory=lambda: np.eye(4))
+    attributes: dict[str, str] = field(default_factory=dict)
+    record: dict[str, Any] | None = None
+    figures: list[Figure] = field(default_factory=list)
+    words: list[Words] = field(default_factory=list)
+    hatches: list[Figure] = field(default_factory=list)
+    leaders: list[Figure] = field(default_factory=list)
+    """Each runs from its arrow to its text."""
+    groups: list["Group"] = field(default_factory=list)
+
+    def walk(self) -> Iterator["Group"]:
+        yield self
+        for group in self.groups:
+            yield from group.walk()
+
+
+@dataclass(frozen=True)
+class Sheet:
+    file: str
+    units: str | None
+    layers: list[str]
+    blocks: list[str]
+    model: Group
+    unused: Counter[tuple[str, str]]
+    """Entities that are neither lines nor words, by layer and type."""
+    own: dict[str, Any] | None
+    """Of Trayline's own drawing: its origin."""
+    hidden: dict[str, str]
+    """The layers that CAD does not show, in lower case, each "frozen" or "off"."""
+    references: dict[str, str]
+    """The file that each block of an external reference stands for."""
+
+    @cached_property
+    def groups(self) -> list[Group]:
+        return list(self.model.walk())
+
+    @cached_property
+    def figures(self) -> list[Figure]:
+        return [figure for group in self.groups for figure in group.figures]
+
+    @cached_property
+    def words(self) -> list[Words]:
+        return [words for group in self.groups for words in group.words]
+
+    @cached_property
+    def hatches(self) -> list[Figure]:
+        return [hatch for group in self.groups for hatch in group.hatches]
+
+    @cached_property
+    def used_layers(self) -> Counter[str]:
+        """With the number of lines, words and inserts on each."""
+        found = Counter(group.layer for group in self.groups[1:])
+        found.update(each.layer for each in (*self.figures, *self.hatches))
+        found.update(each.layer for each in self.words)
+        return found
+
+    def visible(self, also: Collection[str] = ()) -> "Sheet":
+        """As CAD shows it, once the layers `also` are turned on. A frozen insert hides all that is in it."""
+        shown = {name.casefold() for name in also}
+        hidden = {name: state for name, state in self.hidden.items() if name not in shown}
+
+        def seen(items: list[Any]) -> list[Any]:
+            return [each for each in items if each.layer.casefold() not in hidden]
+
+        def pruned(group: Group) -> Group:
+            inner = [pruned(each) for each in group.groups if hidden.get(each.layer.casefold()) != "frozen"]
+            return replace(
+                group,
+                figures=seen(group.figures),
+                words=seen(group.words),
+                hatches=seen(group.hatches),
+                leaders=seen(group.leaders),
+                groups=inner,
+            )
+
+        return replace(self, model=pruned(self.model)) if hidden else self

@@ -1,0 +1,93 @@
+"""What drafters call things, in the names of layers, blocks and attributes and in notes."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+
+def _unaccented(text: str) -> str:
+    return "".join(each for each in unicodedata.normalize("NFKD", text) if not unicodedata.combining(each))
+
+
+@lru_cache(maxsize=1 << 12)
+def _plain(name: str) -> str:
+    """Its words in lower case, with a space between them. A bound reference's prefix is dropped."""
+    own = re.split(r"\||\$\d+\$", _unaccented(name))[-1]
+    return " ".join(re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z]{2})(?=[A-Z])", " ", own).casefold()))
+
+
+class Term:
+    """`words` must stand alone. `stems` may be part of a longer word."""
+
+    def __init__(self, words: str, stems: str = "") -> None:
+        whole = rf"\b(?:{'|'.join(words.split())})s?\b"
+        self._pattern = re.compile(_unaccented("|".join([whole, *stems.split()])))
+
+    def __call__(self, name: str) -> bool:
+        return bool(self._pattern.search(_plain(name)))
+
+
+RACK = Term(
+    "cab cabs baie kast szafa szafy skap teline rek bastidor bastidores kabinet",
+    "(?<![tbc])rack cabinet enclosure schrank armoire armario armadi gabinete serverkast стойк шкаф 机柜 機櫃 ラック 랙",
+)
+EQUIPMENT = Term("eqp eqpt eq", "eqpm equip gerat оборуд 设备")
+TRAY = Term(
+    r"cdc kr ktr ct ladr goot leito canaleta ladder\srack cable\srack chemins?\s(?:de\s)?cable",
+    r"tray ladder basket runway raceway trunking pathway conduit wireway cableway (?:fib(?:er|re)\s?)(?:runner|duct|guide)"
+    r" contain(?!er) (?<!\bs)trasse kabelrinne gitterrinne kabelleiter kabelkanal kabelb[au]h?ne? pritsche kabelgoot"
+    r" kabelstege goulotte bandeja charola canalin passerell eletrocalha koryt лотк лоток 桥架 橋架 线槽 ケーブルラック 트레이",
+)
+ROOM = Term("mur salle sala raum wand", "room area wall hall wande")
+OBSTACLE = Term("col column poteau poteaux pilar pilares", "pillar obst cra[ch] stutze")
+ANNOTATION = Term("tag txt dim note nplt patt", "iden text anno dims elev label hatch defpoints beschrift bemass")
+LEGEND = Term("legn key leyenda symbol", "legend zeichenerkl условные 图例 凡例")
+CLEARANCE = Term(
+    "clr clrn clear swing nplt aisle hac cac degagement",
+    r"clearance service\s?(?:area|zone|space) maint keep\s?out wartung freiraum bedienfl einhausung",
+)
+CENTRE_LINE = Term("cntr cl ctr axe axis achse eje", r"cent(?:er|re)\s?line ^center ^centre")
+DEMOLISHED = Term(
+    "demo dmol removed? old obsolete alt",
+    r"demoli abandon decommission strip\s?out ruckbau abbruch demont desmont depose sloop rimo[sz] демонтаж 拆除 撤去",
+)
+FUTURE = Term("futr fut nic", "futur zukunft toekomst 预留 将来")
+DATA = Term(
+    "it ict comm elv dat tel lan net cfa edv fo lwl dados datos",
+    r"data daten tele comms network netzwerk server fib(?:er|re?|ra) copper optic courants?\sfaible schwachstrom"
+    " слаботоч 弱电 弱電",
+)
+POWER = Term(
+    "powr pwr hv mv lite cfo ups usv sv",
+    r"power busway busbar busduct lighting starkstrom strom(?:schiene|versorg) energi puissance courants?\sfort"
+    " potencia fuerza forza kracht силов 强电 強電 动力 電力",
+)
+ELECTRICAL = Term("lv elt el", "ele[ck]tr elec elettr электр")
+OTHER_PLANT = Term(
+    r"hvac mech crac crah cdu ahu fcu acu irc lcp pdu rpp ups usv sts ats mcc ppc in\s?row furn fire plumbing clim cvc duct",
+    r"cool(?:er|ing) chiller mechanical furniture batter switchgear switchboard panelboard transformer sprinkler"
+    r" power\s?panel klima kuhl kalte verteilung onduleur refriger condizion кондиц 空调 空調",
+)
+FRONT, REAR = Term("front fr vorne avant frente fronte voor"), Term("rear back hinten arriere retro trasera achter")
+NAME = Term("name nom nombre nome naam iden label loc location position", "bezeichn имя 名称 编号")
+NUMBER = Term("id tag no nr num number mark ref", "numer nummer kennz номер")
+NOT_THE_NAME = Term(
+    "sn pn sku type typ model make mfr kw kg grid dims desc power load size rev",
+    "asset serial serie invent anlage barcode immobil activo cespite manufact hersteller vendor descri weight owner",
+)
+
+_NCS_LAYER = re.compile(r"(?:.*[|$])?([A-Z])[A-Z]?-[A-Z]{4}(?:-[A-Z0-9]{2,})*(?:-([A-Z]))?", re.I)
+
+
+def discipline_and_status(layer: str) -> tuple[str, str]:
+    """The first and last letters of a name such as T-CABL-TRAY-D, which follows the US National CAD Standard."""
+    found = _NCS_LAYER.fullmatch(layer)
+    return (found[1].upper(), (found[2] or "").upper()) if found else ("", "")
+
+
+def why_not_built(name: str) -> str:
+    """Empty, unless the name says that a thing is not there to be used."""
+    status = discipline_and_status(name)[1]
+    if DEMOLISHED(name) or status == "D":
+        return "to be demolished"
+    return "future work" if FUTURE(name) or status == "F" else ""
