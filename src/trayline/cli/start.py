@@ -46,6 +46,8 @@ def add(commands: Commands) -> None:
 
     inspect = commands.add_parser("inspect", help="show what Trayline reads in a link list, a dump or a DXF")
     inspect.add_argument("file", type=Path, metavar="FILE")
+    words = "draw what is read in a DXF over the original; FILE may be a design, so that its keys apply"
+    inspect.add_argument("--preview", type=Path, metavar="OUT.pdf", help=words)
     with_json(inspect)
     inspect.set_defaults(command=_inspect)
 
@@ -53,12 +55,30 @@ def add(commands: Commands) -> None:
 def _inspect(args: argparse.Namespace) -> int:
     from trayline.read.inspect import inspect
 
-    found, lines = inspect(args.file)
+    found, lines = _preview(args.file, args.preview) if args.preview else inspect(args.file)
     if args.json:
         print_json(found)
     else:
         print("\n".join(lines))
     return CLEAN
+
+
+def _preview(file: Path, out: Path) -> tuple[dict[str, object], list[str]]:
+    from trayline.read.floorplan.dxf.inspect import inspection
+    from trayline.write.drawings.preview import preview
+
+    if out.suffix.casefold() != ".pdf":
+        raise InputError(Problem(Where("--preview"), f"{out} is not the name of a PDF", "end it with .pdf"))
+    read = inspection(file)
+    pdf = preview(Path(read.whole.file).name, read.hall, read.left_out, read.notes)
+    try:
+        out.parent.mkdir(parents=True, exist_ok=True)
+        out.write_bytes(pdf)
+    except OSError as error:
+        fix = "name a place that you may write to, or close the program that has it open"
+        raise InputError(Problem(Where("--preview"), f"cannot write {out}: {error.strerror}", fix)) from error
+    found, lines = read.report()
+    return found, [*lines, f"Wrote {out}."]
 
 
 def _positive(typed: str) -> int:

@@ -1,11 +1,10 @@
 """What Trayline reads in a file, for `trayline inspect`."""
 
-import json
 import re
 from collections import Counter
 from pathlib import Path
 
-from trayline.model.errors import InputError, Where
+from trayline.model.errors import InputError
 from trayline.read import limits
 from trayline.read.catalog.generic import device_type, is_device_type
 from trayline.read.design.link_list import by_device, conflicts
@@ -20,7 +19,9 @@ Inspected = tuple[dict[str, object], list[str]]
 
 def inspect(path: Path) -> Inspected:
     if path.suffix.casefold() in DRAWINGS:
-        return _drawing(path)
+        from trayline.read.floorplan.dxf.inspect import inspection  # ezdxf is slow to import
+
+        return inspection(path).report()
     if re.search(rb"^slug:", read_bytes(path, None, limits.TEXT_BYTES), re.M) and is_device_type(
         document := load(path)
     ):
@@ -61,52 +62,3 @@ def inspect(path: Path) -> Inspected:
     lines += [f"  devices: {listing(filter(None, wiring.devices), 8)}"] * bool(wiring.edges)
     lines += [f"  {many:,} at {f'{gbps}G' if gbps else 'no stated speed'}" for gbps, many in speeds.items()]
     return {"kind": "link list", "format": wiring.format, **counts, "notes": notes}, lines + notes
-
-
-def _drawing(path: Path) -> Inspected:
-    from trayline.read.floorplan.dxf import interpreted, mapping
-    from trayline.read.floorplan.dxf.figures import read_sheet
-    from trayline.read.floorplan.keys import FloorplanKeys
-
-    sheet = read_sheet(path, None)
-    layers = mapping.proposed(sheet)
-    doubt = mapping.doubt_of_units(sheet, layers.racks, sheet.units, Where(str(path)))
-    units = (mapping.likely_units(sheet, layers.racks) if doubt else None) or sheet.units
-    drawn = interpreted(sheet, layers, units or "mm", FloorplanKeys.model_construct(background=False))
-    notes = [f"{doubt.message} To answer, {doubt.fix}."] if doubt else []
-    notes += drawn.notes + ["No layer or block looks like racks. Name theirs under `layers`, or add `rows`."] * (
-        not drawn.racks
-    )
-    points = [each.points[:, :2] for group in sheet.model.walk() for each in group.figures]
-    size = [
-        round(max(float(e[:, n].max()) for e in points) - min(float(e[:, n].min()) for e in points), 3)
-        for n in (0, 1)
-        if points
-    ]
-    proposal = {key: list(names) for key, names in layers if names and getattr(drawn, key)}
-    counts = {key: len(getattr(drawn, key)) for key in ("racks", "trays", "rooms", "obstacles")}
-    entities = sheet.used_layers
-    inserts = Counter(group.block for group in sheet.model.walk())
-    lines = [
-        f"A DXF in {sheet.units or 'no stated unit'}, {' x '.join(f'{each:,.10g}' for each in size) or 'empty'}.",
-        "Layers:",
-    ]
-    lines += [f"  {name}: {entities[name]:,}" for name in sheet.layers]
-    lines += ["Blocks:"] * bool(sheet.blocks) + [f"  {name}: {count(inserts[name], 'insert')}" for name in sheet.blocks]
-    lines += [f"With this mapping it has {listing(count(many, key[:-1]) for key, many in counts.items())}:", ""]
-    lines += [
-        "floorplan:",
-        f"  file: {json.dumps(path.name, ensure_ascii=False)}",
-        f"  units: {units or 'mm # which is it?'}",
-        "  layers:",
-    ]
-    for key, names in proposal.items():
-        typed = [json.dumps(name, ensure_ascii=False) for name in names]
-        flat = "{height: 2.8}" if any("have no height" in note for note in notes) else "{}"
-        lines.append(
-            f"    {key}: "
-            + (f"{{{', '.join(f'{each}: {flat}' for each in typed)}}}" if key == "trays" else f"[{', '.join(typed)}]")
-        )
-    lines += ["  # rack: {height_u: 48, power_kw: 45, weight_kg: 1300, bayed: true} # what a drawing does not show"]
-    found = {"kind": "dxf", "units": sheet.units, "size": size, "layers": sheet.layers, "blocks": sheet.blocks}
-    return {**found, **counts, "mapping": {"units": units, "layers": proposal}, "notes": notes}, [*lines, "", *notes]

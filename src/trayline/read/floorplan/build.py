@@ -11,7 +11,16 @@ from trayline.model.floorplan import UNIT_M, Area, Floorplan, Origin, Rack, Tray
 from trayline.model.geometry import Point3, heading
 from trayline.read import limits
 from trayline.read.floorplan.drawn import Drawn
-from trayline.read.floorplan.keys import AreaKeys, FloorplanKeys, OneRackKeys, RackKeys, RowKeys, TrayKeys, by_name, meant_by
+from trayline.read.floorplan.keys import (
+    AreaKeys,
+    FloorplanKeys,
+    OneRackKeys,
+    RackKeys,
+    RowKeys,
+    TrayKeys,
+    by_name,
+    meant_by,
+)
 from trayline.read.yaml import Document
 from trayline.words import listing, metres, number, resolve, suggest
 

@@ -27,9 +27,9 @@ def volume_name(stem: str, page: int) -> str:
 class Pdf:
     """What the pages of one document share: their size, fonts and forms. `job` gives the font and takes the notes."""
 
-    def __init__(self, job: Job, size: Point, title: str) -> None:
+    def __init__(self, job: Job | None, size: Point, title: str) -> None:
         self.width, self.height = size
-        self._title, self._notes, self.fonts = title, job.notes, Fonts(job.font)
+        self._title, self._notes, self.fonts = title, job.notes if job else [], Fonts(job.font if job else None)
         self._forms: dict[str, Page] = {}
         self._faces: list[Typeface] = [bundled(False), bundled(True), *filter(None, [self.fonts.own])]
         self._characters = [set(_ASCII), set(_ASCII), set[str]()]
@@ -118,6 +118,10 @@ class Page:
         cos, sin = heading(rotation)
         matrix = f"{cos:.4f} {sin:.4f} {-sin:.4f} {cos:.4f} {x:.2f} {y:.2f}"
         self.operators.append(f"BT {matrix} Tm {self._show(text, size, bold)} ET")
+
+    def ink(self, shade: float) -> None:
+        """The grey of the text that follows, until the next fill or `unclip`."""
+        self.operators.append(f"{shade:g} g")
 
     def row(self, x: float, y: float, columns: Sequence[Column], cells: Sequence[str]) -> None:
         self.operators.append(f"BT {x:.2f} {y:.2f} Td {' '.join(map(call, columns, cells))} ET")

@@ -17,6 +17,12 @@ _STYLES = {
     "fiber": "0.9 w 0 0.45 0.7 RG",
     "trunks": "1.4 w 0.55 0 0.55 RG [4 2] 0 d",
     "bayed": "0.9 w 0.1 0.1 0.6 RG [1 1.5] 0 d",
+    "read area": "1 w 0.55 0.35 0.1 RG",
+    "read tray": "0.9 w 0 0.45 0.8 RG",
+    "read rack": "0.6 w 0 0.5 0.2 RG",
+    "read front": "2.4 w 0 0.5 0.2 RG",
+    "read joint": "1.2 w 0.55 0 0.55 RG",
+    "left out": "1.2 w 0.85 0.1 0.1 RG [3 2] 0 d",
 }
 """Drawn in this order. Each differs in weight or dashes too, for printers that have only black."""
 _SMALLEST_TEXT = 1.5
@@ -43,6 +49,7 @@ def plot(page: Page, shapes: Sequence[Shape], corner: Point, room: Point, window
                 page.fill([on_page(*each) for each in corners(text)])
             (x, y), (dx, dy) = on_page(*text.at), heading(text.rotation)
             back, down = page.fonts.width(text.text) * size / 2 * text.centred, text.height * scale / 2
+            page.ink(0.55 * (text.layer == "original"))
             page.text(x - dx * back + dy * down, y - dy * back - dx * down, text.text, size, rotation=text.rotation)
 
     page.clip(corner[0] - 1, corner[1] - room[1] - 1, room[0] + 2, room[1] + 2)

@@ -78,7 +78,7 @@ def _rack(rack: Rack) -> RackSymbol:
     if rack.use is Use.BLOCKED:
         lines += [((-x, 0.3 - y), (x, y)), ((x, 0.3 - y), (-x, y))]
     height = min(_NAME_M, 0.88 * rack.width / span(rack.name))
-    name = Text("rack_names", rack.at(0, y - 0.18), rack.name, height, _upright(rack.front + 90))
+    name = Text("rack_names", rack.at(0, y - 0.18), rack.name, height, upright(rack.front + 90))
     return RackSymbol(rack, tuple(lines), name)
 
 
@@ -124,11 +124,11 @@ def _tray_names(tray: Tray, units: Drawing) -> Iterator[Text]:
             for away in (tray.width / 2 + gap, -tray.width / 2 - gap):
                 x = start[0] + (end[0] - start[0]) * share - math.sin(angle) * away
                 y = start[1] + (end[1] - start[1]) * share + math.cos(angle) * away
-                yield Text("tray_names", (x, y), words, _NAME_M, _upright(math.degrees(angle)))
+                yield Text("tray_names", (x, y), words, _NAME_M, upright(math.degrees(angle)))
     for gap in (0.7, 1.1, 1.5):  # hemmed in all along: across one of its ends
         for (x, y, _), outwards in ((end, gap), (start, -gap)):
             at = x + math.cos(angle) * outwards, y + math.sin(angle) * outwards
-            yield Text("tray_names", at, words, _NAME_M, _upright(math.degrees(angle) + 90))
+            yield Text("tray_names", at, words, _NAME_M, upright(math.degrees(angle) + 90))
 
 
 def _first_clear(places: Iterator[Text], fixed: STRtree, written: list[BaseGeometry]) -> Text:
@@ -144,6 +144,6 @@ def _first_clear(places: Iterator[Text], fixed: STRtree, written: list[BaseGeome
     return chosen
 
 
-def _upright(degrees: float) -> float:
+def upright(degrees: float) -> float:
     """The same line of text, read from the bottom or the right."""
     return 90 - (90 - round(degrees, 6)) % 180

@@ -14,7 +14,7 @@ from ezdxf.filemanagement import new
 from ezdxf.layouts.base import BaseLayout
 from ezdxf.layouts.layout import Paperspace
 
-from trayline.model.floorplan import Area, Rack, Tray, Use
+from trayline.model.floorplan import Area, Origin, Rack, Tray, Use
 from trayline.model.geometry import Point, Point3, heading
 from trayline.model.output import APPLICATION, DXF_UNITS, LAYERS, ORIGIN_PROPERTY
 from trayline.model.plan import Plan
@@ -30,7 +30,7 @@ _STYLE = "TRAYLINE"
 def files(job: Job) -> dict[str, bytes]:
     drawings = drawing_set(job.plan, title(job.plan), job.stamps)
     with _no_clock():
-        writer = _DxfWriter(job.plan)
+        writer = _DxfWriter(drawings.plan, job.plan.origin)
         for shape in drawings.model:
             writer.add(shape)
         for sheet in drawings.sheets:
@@ -39,12 +39,12 @@ def files(job: Job) -> dict[str, bytes]:
 
 
 class _DxfWriter:
-    def __init__(self, plan: Plan) -> None:
+    def __init__(self, plan: Plan, floorplan_origin: Origin) -> None:
         code, self._unit = DXF_UNITS[plan.drawing.units]
         self._origin, self._layers = plan.origin, {key: plan.drawing.layer(key) for key in LAYERS}
         self._doc: Drawing = new("R2010", units=code)
         self._doc.header["$MEASUREMENT"] = int(not plan.drawing.imperial)
-        hall = {**asdict(plan.origin), "estimated": plan.estimated}
+        hall = {**asdict(floorplan_origin), "estimated": plan.estimated}
         self._doc.header.custom_vars.append(ORIGIN_PROPERTY, json.dumps(hall))
         self._doc.appids.add(APPLICATION)
         self._doc.styles.add(_STYLE, font="arial.ttf")
@@ -65,7 +65,7 @@ class _DxfWriter:
         elif isinstance(shape, Run):
             style = {"layer": self._layers[shape.layer]}
             run = self._space.add_polyline3d(map(self._xyz, shape.points), dxfattribs=style)
-            run.set_xdata(APPLICATION, _extended(shape.of, shape.name, *shape.notes))
+            run.set_xdata(APPLICATION, _extended(shape.of, shape.name, *shape.notes, **self._as_drawn(shape)))
         else:
             self._line(self._space, replace(shape, points=tuple(map(self._xy, shape.points))))
 
@@ -157,6 +157,12 @@ class _DxfWriter:
             insert.add_attrib(tag, value, self._xy((rack.x, rack.y)), dxfattribs=hidden)
         self.add(symbol.name)  # as plain text, since LibreCAD shows no attribute
 
+    def _as_drawn(self, run: Run) -> dict[str, object]:
+        """By which the reader tells whether a tray's centre-line has been edited."""
+        xs, ys, zs = zip(*run.points, strict=True)
+        mean = self._xy((sum(xs) / len(xs), sum(ys) / len(ys)))
+        return {"mean": [round(each * self._unit, 4) for each in mean], "top": max(zs)}
+
     def _xy(self, point: Point) -> Point:
         (cos, sin), (x, y) = self._heading, point
         east, north = self._origin.at[0] + x * cos - y * sin, self._origin.at[1] + x * sin + y * cos
@@ -166,12 +172,12 @@ class _DxfWriter:
         return *self._xy(point[:2]), round(point[2] / self._unit, 6)
 
 
-def _extended(record: Rack | Tray | Area | None, *words: str) -> list[tuple[int, str]]:
+def _extended(record: Rack | Tray | Area | None, *words: str, **more: object) -> list[tuple[int, str]]:
     """Extended data: some words; then, in braces, the record as JSON in hex, for reading the floorplan back."""
     tags = [(1000, _literal(each.encode()[:200].decode(errors="ignore"))) for each in words]
     if record:
         kept = {key: value for key, value in asdict(record).items() if key not in ("path", "outline", "x", "y")}
-        data = json.dumps(kept, separators=(",", ":")).encode().hex()
+        data = json.dumps(kept | more, separators=(",", ":")).encode().hex()
         tags += [(1002, "{"), *((1000, data[at : at + 250]) for at in range(0, len(data), 250)), (1002, "}")]
     return tags
 

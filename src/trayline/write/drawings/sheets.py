@@ -10,6 +10,7 @@ from trayline.write.drawings.elevation import true_elevation
 from trayline.write.drawings.floor import background, floor_plan, windows
 from trayline.write.drawings.notes import LEGEND, around, layers_in, north_arrow
 from trayline.write.drawings.shapes import Line, Shape, Text, Window, box, extent, span
+from trayline.write.drawings.square import squared
 
 _SCALES = (10, 20, 25, 50, 75, 100, 200, 250, 500, 1000, 2000, 5000, 10_000, 20_000, 50_000, 100_000)
 _IMPERIAL_SCALES = (12, 24, 48, 96, 192, 240, 480, 1200, 2400, 6000, 12_000, 24_000, 60_000, 120_000)
@@ -89,6 +90,7 @@ def paper_name(plan: Plan) -> str:
 
 
 def drawing_set(plan: Plan, title: str, stamps: Sequence[str]) -> DrawingSet:
+    plan = squared(plan)
     paper, floor = PAPERS[paper_name(plan)], floor_plan(plan)
     view, scales = _view(paper), _IMPERIAL_SCALES if plan.drawing.imperial else _SCALES
     room = view[2] - view[0], view[3] - view[1]

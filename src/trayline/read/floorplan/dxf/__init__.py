@@ -37,7 +37,9 @@ def reading_of(path: Path, given: FloorplanKeys, document: Document) -> Reading:
     reading = interpreted(sheet, mapping, units, given)
     drawn = reading.drawn
     if not given.layers and not sheet.own:
-        said = "; ".join(f"{key} from {listing(names)}" for key, names in mapping.layers if names and getattr(drawn, key))
+        said = "; ".join(
+            f"{key} from {listing(names)}" for key, names in mapping.layers if names and getattr(drawn, key)
+        )
         drawn.notes.insert(0, f"{path}: no `layers` are given, so it takes {said or 'nothing'}.")
     return reading
 

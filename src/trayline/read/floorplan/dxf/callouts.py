@@ -21,12 +21,16 @@ from trayline.read.floorplan.dxf.sheet import Words
 _BESIDE_M = 1.0
 _LOWEST_M, _HIGHEST_M, _DEEPEST_FLOOR_M = 1.8, 15.0, 1.5
 _NUMBER = r"\d+(?:[.,]\d+)?"
-_LENGTH = rf"""(?:\d+ ?'(?!')(?:[ -]*\d+(?:\.\d+)?(?: \d/\d+)? ?(?:"|''))?|{_NUMBER} ?(?:[mc]?m\b|mm|in\b|ft\b|"|'')?)"""
+_LENGTH = (
+    rf"""(?:\d+ ?'(?!')(?:[ -]*\d+(?:\.\d+)?(?: \d/\d+)? ?(?:"|''))?|{_NUMBER} ?(?:[mc]?m\b|mm|in\b|ft\b|"|'')?)"""
+)
 _START = r"(?<![\w.,+-])"
 _SIZE = re.compile(rf"{_START}(?:kr|ct|[wb] ?=? ?)?({_LENGTH}) ?[wb]? ?[x\u00d7*/] ?[hd]? ?({_LENGTH})[hd]?")
 _WIDTH = re.compile(rf"{_START}(?:[wb] ?[=:]? ?({_LENGTH})|({_LENGTH}) ?(?:w\b|wide|breit|(?![\w.,%])))")
 _OF_A_TRAY = r"b\.?o\.?[tclb]|t\.?o\.?[tl]|bottom|ukt?r?|ukkt|okt?r?|u/s"
-_OF_ANYTHING = r"el(?:ev(?:ation)?)?|h|ht|height|h\u00f6he|hauteur|alt(?:ura|ezza)?|ai|niv(?:eau|el)?|cota|quota|at|ffl|aff"
+_OF_ANYTHING = (
+    r"el(?:ev(?:ation)?)?|h|ht|height|h\u00f6he|hauteur|alt(?:ura|ezza)?|ai|niv(?:eau|el)?|cota|quota|at|ffl|aff"
+)
 _HEIGHTS = (
     re.compile(rf"(?:(?<![a-z])(?:(?P<own>{_OF_A_TRAY})|{_OF_ANYTHING})|@)[ .:=]*(?P<height>[+-]? ?{_LENGTH})"),
     re.compile(rf"(?P<own>){_START}(?P<height>[+-]?{_LENGTH}) ?(?:a\.?f\.?f|above|ffl|okff|\u00fc)"),

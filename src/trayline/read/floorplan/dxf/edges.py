@@ -71,9 +71,7 @@ def without_false(runs: list[Run]) -> list[Run]:
         ):
             continue
         is_across = abs(lines[n].length - others) <= 2 * RAIL_M + 0.005 and _is_square(lines[n], lines[m])
-        if is_across and bodies[m].distance(lines[n].centroid) <= width / 2 + 0.03:
-            false.add(n)
-        elif 0 <= others - width <= 2 * RAIL_M + 0.005 and bodies[m].buffer(RAIL_M).covers(bodies[n]):
+        if (is_across and bodies[m].distance(lines[n].centroid) <= width / 2 + 0.03) or (0 <= others - width <= 2 * RAIL_M + 0.005 and bodies[m].buffer(RAIL_M).covers(bodies[n])):
             false.add(n)
     return [run for n, run in enumerate(runs) if n not in false]
 

@@ -66,8 +66,15 @@ def _straight_on(runs: list[Run], ends: list[_End], gap: float | None) -> Iterat
         one, other = ends[n], ends[m]
         step = other.tip - one.tip
         is_facing = one.ahead @ other.ahead < -math.sqrt(1 - _IN_LINE**2) and step @ one.ahead > -_TOUCHING_M
-        play = max(JOIN_M, abs((one.run.width or 0) - (other.run.width or 0)) / 2 + 0.01, (gap or 0) * (not one.run.from_edges))
-        if is_facing and one.run is not other.run and one.run.may_meet(other.run) and abs(_cross(one.ahead, step)) <= play:
+        play = max(
+            JOIN_M, abs((one.run.width or 0) - (other.run.width or 0)) / 2 + 0.01, (gap or 0) * (not one.run.from_edges)
+        )
+        if (
+            is_facing
+            and one.run is not other.run
+            and one.run.may_meet(other.run)
+            and abs(_cross(one.ahead, step)) <= play
+        ):
             pairs.append((round(math.hypot(*step), 3), n, m))
     taken: set[int] = set()
     for _, n, m in sorted(pairs):

@@ -200,7 +200,9 @@ class _Reader:
 
         def figure(own: Figure) -> Figure:
             on = layer(own.layer)
-            linetype = self._linetypes.get(on.casefold(), "") if own.linetype in ("BYLAYER", "BYBLOCK") else own.linetype
+            linetype = (
+                self._linetypes.get(on.casefold(), "") if own.linetype in ("BYLAYER", "BYBLOCK") else own.linetype
+            )
             linetype = linetype.upper() or "CONTINUOUS"
             return replace(own, layer=on, points=moved(own.points), width=own.width * scale, linetype=linetype)
 

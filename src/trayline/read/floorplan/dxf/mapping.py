@@ -74,7 +74,9 @@ def _kind(layer: str, blocks: Iterable[str]) -> str:
     return "racks" if any(says.RACK(name) and not says.TRAY(name) for name in blocks) else ""
 
 
-def _reasons_against(key: str, layers: list[str], blocks: dict[str, set[str]], hidden: dict[str, str]) -> dict[str, str]:
+def _reasons_against(
+    key: str, layers: list[str], blocks: dict[str, set[str]], hidden: dict[str, str]
+) -> dict[str, str]:
     reasons = {layer: hidden.get(layer.casefold()) or says.why_not_built(layer) for layer in layers}
     if key in ("racks", "trays"):
         reasons = {layer: reason or _other_trade(layer, key) for layer, reason in reasons.items()}

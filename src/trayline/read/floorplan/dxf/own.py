@@ -52,7 +52,9 @@ def name_racks(reading: Reading, found: list[Footprint]) -> None:
     spots, inside = STRtree([Point(e.at[1, :2] * reading.unit) for e in words]), dict[Footprint, list[Words]]()
     for rack in found:
         inside[rack] = [words[n] for n in sorted(spots.query(rack.outline.buffer(0.1), predicate="contains"))]
-    layers = Counter(e.layer for rack in found for e in inside[rack] if _is_spelt(e.text, (rack.record or {}).get("name")))
+    layers = Counter(
+        e.layer for rack in found for e in inside[rack] if _is_spelt(e.text, (rack.record or {}).get("name"))
+    )
     layer = layers.most_common(1)[0][0] if layers else LAYERS["rack_names"]
     taken: set[str] = set()
     stems = {}

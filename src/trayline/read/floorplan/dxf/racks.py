@@ -67,7 +67,9 @@ def doubt_symbols(reading: Reading, found: list[Footprint], trays: list[LineStri
             continue
         in_legend = len(headings.query(each.outline, predicate="dwithin", distance=LEGEND_M))
         is_apart = not len(in_rows.query(each.outline, predicate="dwithin", distance=DROP_M))
-        is_placeholder = each.is_numbered or re.search(r"(?i)xx|nn|##|\?|typ|rack|cab|name|\bid\b|(?<!\d)00+$", each.name)
+        is_placeholder = each.is_numbered or re.search(
+            r"(?i)xx|nn|##|\?|typ|rack|cab|name|\bid\b|(?<!\d)00+$", each.name
+        )
         if is_apart and (in_legend or (has_real_names and is_placeholder and not _has_real_name(each))):
             each.doubt = _SYMBOL if in_legend else "apart from the trays, with no name like the others'"
 
@@ -161,7 +163,9 @@ def _name(reading: Reading, found: list[Footprint]) -> None:
     words = reading.sheet.words
     on_this_floor = [each for each in words if abs(each.at[0, 2] * reading.unit - reading.floor) < STOREY_M]
     is_stacked = "Racks: on another floor" in reading.drawn.left_out
-    best = names.give_names(found, on_this_floor if is_stacked and on_this_floor else words, reading.unit, reading.given.names)
+    best = names.give_names(
+        found, on_this_floor if is_stacked and on_this_floor else words, reading.unit, reading.given.names
+    )
     if best and not reading.given.names and (len(best) > 1 or best[0].rank < 0):
         rack, name = next(iter(best[0].names.items()))
         rivals = [f"{each.key} {each.label} ({next(iter(each.names.values()))})" for each in best[1:]]
@@ -265,4 +269,6 @@ def _drawn(found: Footprint, file: str) -> DrawnRack:
     """A bare rectangle does not show its front, so the floorplan's `rack` may turn it round."""
     front, sizes = round(found.front, 3) % 360, {"width": round(found.width, 3), "depth": round(found.depth, 3)}
     stated = RackKeys().model_copy(update=sizes | ({"front": front} if found.insert else {}))
-    return DrawnRack(found.name, found.at, front, stated, Where(file, key=f"layer {found.layer}, handle {found.handle}"))
+    return DrawnRack(
+        found.name, found.at, front, stated, Where(file, key=f"layer {found.layer}, handle {found.handle}")
+    )

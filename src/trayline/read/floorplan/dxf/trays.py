@@ -43,7 +43,9 @@ class Trays:
         names = {name.casefold(): name for name in (*reading.layers.trays, outlines) if name}
         pieces = without_doubles([*recorded, *(run for name in names.values() for run in self._on_layer(name))])
         self._strips = [run.line for run in pieces if run.from_edges]
-        others = [as_centre_line(in_metres(e, reading.unit, 0)) for n in passed_over for e in self._figures[n.casefold()]]
+        others = [
+            as_centre_line(in_metres(e, reading.unit, 0)) for n in passed_over for e in self._figures[n.casefold()]
+        ]
         self.runs = with_callouts(reading, self._joined_up(pieces), others)
         self._name()
         self._entries = by_name(self._given.trays, dict.fromkeys(run.name for run in self.runs))
@@ -135,7 +137,9 @@ class Trays:
         headings, outlines = legends(self._reading), STRtree([rack.outline for rack in racks])
         long = STRtree([run.line for run in self.runs if run.line.length > SAMPLE_M])
         for run in self.runs if len(headings) else ():
-            is_apart = not len(long.query(run.line, "dwithin", DROP_M)) + len(outlines.query(run.line, "dwithin", DROP_M))
+            is_apart = not len(long.query(run.line, "dwithin", DROP_M)) + len(
+                outlines.query(run.line, "dwithin", DROP_M)
+            )
             if is_apart and not run.record and len(headings.query(run.line, "dwithin", LEGEND_M)):
                 run.doubt = "a symbol in the legend"
 
@@ -211,7 +215,9 @@ class Trays:
                 self._fix(unsized, "width", runs),
             )
         lone = STRtree([run.line.interpolate(0.5, normalized=True) for run in self._unpaired if run.line.length])
-        single = [e for e in runs if not e.width and e.name not in self._entries and len(lone.query(e.line, "dwithin", 0.01))]
+        single = [
+            e for e in runs if not e.width and e.name not in self._entries and len(lone.query(e.line, "dwithin", 0.01))
+        ]
         if single:
             self._reading.assume(
                 (run.name for run in single),

@@ -1,0 +1,48 @@
+"""A plan whose hall is at an angle, turned so that its rows lie along the sheets."""
+
+from collections import Counter
+from dataclasses import replace
+from typing import TypeVar
+
+from trayline.model.floorplan import Area, Origin
+from trayline.model.geometry import Point, Point3, heading
+from trayline.model.plan import Plan
+
+P = TypeVar("P", Point, Point3)
+
+
+def squared(plan: Plan) -> Plan:
+    """Its origin makes up for the turn, so nothing moves in the building. It is as it was if most racks are square."""
+    angles = Counter(round((rack.front + 45) % 90 - 45, 2) for rack in plan.racks)
+    most = min(angles, key=lambda angle: (-angles[angle], abs(angle)), default=0)
+    if not most:
+        return plan
+    first = next(rack for rack in plan.racks if round((rack.front + 45) % 90 - 45, 2) == most)
+    turn = (first.front + 45) % 90 - 45
+    (cos, sin), (east, north) = heading(turn), heading(plan.origin.rotation)
+
+    def moved(point: P) -> P:
+        x, y = point[0] - first.x, point[1] - first.y
+        return (round(x * cos + y * sin, 6), round(y * cos - x * sin, 6), *point[2:])  # type: ignore[return-value]
+
+    def areas(given: tuple[Area, ...]) -> tuple[Area, ...]:
+        return tuple(replace(area, outline=tuple(map(moved, area.outline))) for area in given)
+
+    racks = []
+    for rack in plan.racks:
+        x, y = moved((rack.x, rack.y))
+        racks.append(replace(rack, x=x, y=y, front=round(rack.front - turn, 6) % 360))
+    at = plan.origin.at[0] + first.x * east - first.y * north, plan.origin.at[1] + first.x * north + first.y * east
+    return replace(
+        plan,
+        origin=Origin(at, plan.origin.rotation + turn),
+        racks=tuple(racks),
+        rooms=areas(plan.rooms),
+        obstacles=areas(plan.obstacles),
+        trays=tuple(replace(tray, path=tuple(map(moved, tray.path))) for tray in plan.trays),
+        routes=tuple(replace(route, points=tuple(map(moved, route.points))) for route in plan.routes),
+        background=tuple(
+            replace(each, points=tuple(map(moved, each.points)), rotation=each.rotation - turn)
+            for each in plan.background
+        ),
+    )
