@@ -30,7 +30,7 @@ def floor_plan(plan: Plan) -> list[Shape]:
         shapes.append(Run("tray_centers", tray.path, tray.name, of=tray))
     shapes += _cables(plan)
 
-    taken = outlines + [Polygon(rack.footprint) for rack in plan.racks]
+    taken: list[BaseGeometry] = [*outlines, *(Polygon(rack.footprint) for rack in plan.racks)]
     taken += [Polygon(area.outline).exterior for area in (*plan.rooms, *plan.obstacles)]
     names = [_area_names(room, "room_names", _ROOM_NAME_M) for room in plan.rooms]
     names += [_area_names(area, "obstacles", _NAME_M) for area in plan.obstacles]

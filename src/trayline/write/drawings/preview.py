@@ -68,7 +68,7 @@ class _Overlay:
         lines += [Line("read rack", (*rack.footprint, rack.footprint[0])) for rack in hall.racks]
         lines += [Line("read front", rack.footprint[:2]) for rack in hall.racks]
         for part in (part for outline in self._outlines for part in get_parts(outline)):
-            lines += [Line("read tray", tuple(ring.coords)) for ring in (part.exterior, *part.interiors)]
+            lines += [_traced("read tray", ring) for ring in (part.exterior, *part.interiors)]
         lines += [Line("left out", tuple(line)) for own in left_out.values() for line in own]
         self._lines = _Index(lines, [LineString(each.points) for each in lines])
         self._racks = _Index(hall.racks, [Polygon(rack.footprint) for rack in hall.racks])
@@ -89,7 +89,7 @@ class _Overlay:
         wide, high = (each * _DETAIL_SCALE for each in _ROOM)
         spots = [(rack.x, rack.y) for rack in self._hall.racks]
         spots += [point[:2] for tray in self._hall.trays for point in tray.path]
-        spots += [lines.geoms[0].coords[0] for lines in self._left_out.values()]
+        spots += [(lines.centroid.x, lines.centroid.y) for lines in self._left_out.values()]
         cells = {((near[3] - y) // (high - 4), (x - near[0]) // (wide - 4)) for x, y in spots}
         starts = [(near[0] + n * (wide - 4) - 2, near[3] - m * (high - 4) + 2) for m, n in sorted(cells)]
         return [whole, *((x, y - high, x + wide, y) for x, y in starts)]
@@ -99,10 +99,10 @@ class _Overlay:
         view, scale = box(*window), _scale(window)
         shapes: list[Shape] = list(self._lines.touching(view))
         for x, y in self._joints.touching(view):
-            shapes.append(Line("read joint", tuple(Spot(x, y).buffer(min(0.0012 * scale, 0.2), 3).exterior.coords)))
+            shapes.append(_traced("read joint", Spot(x, y).buffer(min(0.0012 * scale, 0.2), 3).exterior))
         labels = _Labels(view, _TEXT * scale, [self._racks, self._trays, self._words])
         for nth, part in enumerate(parts, 1):
-            shapes.append(Line("grid", tuple(box(*part).exterior.coords)))
+            shapes.append(_traced("grid", box(*part).exterior))
             labels.put(Text("notes", ((part[0] + part[2]) / 2, (part[1] + part[3]) / 2), str(nth), 0.005 * scale))
         if not parts:
             names = [_rack_name(rack, _TEXT * scale) for rack in self._racks.touching(view)]
@@ -156,7 +156,7 @@ class _Labels:
     def _places(self, lines: BaseGeometry, words: str, clear: float) -> Iterator[Text]:
         if not self._view.intersects(lines if lines.length else lines.centroid):
             return
-        seen = get_parts(lines.intersection(self._view)) if lines.length else []
+        seen = get_parts(lines.intersection(self._view)).tolist() if lines.length else []
         pieces = [pair for line in seen for pair in pairwise(line.coords)] or [(lines.bounds[:2], lines.bounds[2:])]
         pieces = sorted(pieces, key=lambda pair: -round(math.dist(*pair), 2))[:4]
         for gap, (a, b), share, side in product((1, 2.6, 4.2, 6, 9), pieces, (0.5, 0.2, 0.8), (1, -1)):
@@ -164,6 +164,10 @@ class _Labels:
             x = a[0] + (b[0] - a[0]) * share - math.sin(angle) * away
             y = a[1] + (b[1] - a[1]) * share + math.cos(angle) * away
             yield Text("notes", (x, y), words, self._height, upright(math.degrees(angle)))
+
+
+def _traced(layer: str, line: LineString) -> Line:
+    return Line(layer, tuple((x, y) for x, y, *_ in line.coords))
 
 
 def _joints(trays: Sequence[Tray]) -> Iterator[Point]:
@@ -206,13 +210,13 @@ def _fitted(bounds: Window) -> Window:
 
 def _frame(heading: str, window: Window) -> Iterator[Shape]:
     """The heading, the key to the lines, and the coordinates by which findings give places."""
-    yield Line("title", tuple(box(*_VIEW).exterior.coords))
+    yield _traced("title", box(*_VIEW).exterior)
     height = min(0.003, _ROOM[0] / span(heading))
     yield Text("title", (_VIEW[0], _VIEW[3] + 0.007), heading, height, centred=False)
     x, scale = _VIEW[0], _scale(window)
     for layer, words in _KEY.items():
-        sample = Spot(x + 0.006, 0.013).buffer(0.0012, 3).exterior.coords
-        yield Line(layer, tuple(sample) if layer == "read joint" else ((x, 0.013), (x + 0.008, 0.013)))
+        ring = Spot(x + 0.006, 0.013).buffer(0.0012, 3).exterior
+        yield _traced(layer, ring) if layer == "read joint" else Line(layer, ((x, 0.013), (x + 0.008, 0.013)))
         yield Text("title", (x + 0.01, 0.013), words, _TEXT, centred=False)
         x += 0.016 + span(words) * _TEXT
     yield Text("title", (x, 0.013), "Coordinates are in metres.", _TEXT, centred=False)

@@ -75,10 +75,13 @@ def _mapping(sheet: Sheet, given: FloorplanKeys, units: str | None) -> Mapping:
     said = {key: getattr(given.layers, key) for key in given.layers.model_fields_set}
     if "racks" in said or given.rows or any(rack.at for rack in given.racks):
         return Mapping(given.layers, unnamed_trays=list(guess.layers.trays))
-    named = {name.casefold() for name in given.layers.trays}
-    passed_over = {key: reasons for key, reasons in guess.passed_over.items() if key not in said}
-    passed_over["trays"] = passed_over.get("trays", {}) | {
-        name: "not under `layers`" for name in guess.layers.trays if named and name.casefold() not in named
+    if given.layers.trays:
+        named = {name.casefold() for name in given.layers.trays}
+        said["trays"] = {k: e for k, e in guess.layers.trays.items() if k.casefold() not in named} | given.layers.trays
+    taken = {name.casefold() for names in said.values() for name in names}
+    passed_over = {
+        key: {layer: reason for layer, reason in reasons.items() if layer.casefold() not in taken}
+        for key, reasons in guess.passed_over.items()
     }
     return replace(guess, layers=guess.layers.model_copy(update=said), passed_over=passed_over)
 

@@ -25,7 +25,9 @@ _LENGTH = (
     rf"""(?:\d+ ?'(?!')(?:[ -]*\d+(?:\.\d+)?(?: \d/\d+)? ?(?:"|''))?|{_NUMBER} ?(?:[mc]?m\b|mm|in\b|ft\b|"|'')?)"""
 )
 _START = r"(?<![\w.,+-])"
-_SIZE = re.compile(rf"{_START}(?:kr|ct|[wb] ?=? ?)?({_LENGTH}) ?[wb]? ?[x\u00d7*/] ?[hd]? ?({_LENGTH})[hd]?")
+_SIZE = re.compile(
+    rf"{_START}(?:kr|ct|[wb] ?=? ?)?({_LENGTH}) ?[wb]? ?[x\u00d7*/] ?[hd]? ?({_LENGTH})(?:(?<! )[hd]\b)?"
+)
 _WIDTH = re.compile(rf"{_START}(?:[wb] ?[=:]? ?({_LENGTH})|({_LENGTH}) ?(?:w\b|wide|breit|(?![\w.,%])))")
 _OF_A_TRAY = r"b\.?o\.?[tclb]|t\.?o\.?[tl]|bottom|ukt?r?|ukkt|okt?r?|u/s"
 _OF_ANYTHING = (

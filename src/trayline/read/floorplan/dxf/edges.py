@@ -61,17 +61,15 @@ def between_lines(figures: list[Figure]) -> list[Run]:
 
 def without_false(runs: list[Run]) -> list[Run]:
     """Without what lies between two rungs, between the ends of two trays, or between a tray's inner lines."""
-    lines = [run.line for run in runs]
-    bodies = [body(run, 0.01) for run in runs]
-    false = set()
+    lines, bodies, widths = [e.line for e in runs], [body(e, 0.01) for e in runs], [e.width or 0 for e in runs]
+    size = [(round(line.length, 2), width, -n) for n, (line, width) in enumerate(zip(lines, widths, strict=True))]
+    rails, false = 2 * RAIL_M + 0.005, set()
     for n, m in STRtree(bodies).query(lines, predicate="dwithin", distance=WIDEST_M / 2).T.tolist() if runs else ():
-        width, others = runs[n].width or 0, runs[m].width or 0
-        if (round(lines[m].length, 2), others, -m) <= (round(lines[n].length, 2), width, -n) and not (
-            others > width and others - width <= 2 * RAIL_M + 0.005
-        ):
-            continue
-        is_across = abs(lines[n].length - others) <= 2 * RAIL_M + 0.005 and _is_square(lines[n], lines[m])
-        if (is_across and bodies[m].distance(lines[n].centroid) <= width / 2 + 0.03) or (0 <= others - width <= 2 * RAIL_M + 0.005 and bodies[m].buffer(RAIL_M).covers(bodies[n])):
+        spans_it = size[m] > size[n] and abs(lines[n].length - widths[m]) <= rails and _is_square(lines[n], lines[m])
+        is_narrower = 0 < widths[m] - widths[n] <= rails or (widths[m] == widths[n] and size[m] > size[n])
+        if spans_it and bodies[m].distance(lines[n].centroid) <= widths[n] / 2 + 0.03:
+            false.add(n)
+        if is_narrower and bodies[m].buffer(RAIL_M).covers(bodies[n]):
             false.add(n)
     return [run for n, run in enumerate(runs) if n not in false]
 
@@ -107,7 +105,7 @@ def attach_fittings(runs: list[Run], figures: list[Figure]) -> list[Run]:
 
 def tip_of(run: Run, end: int) -> tuple[Points, Points]:
     """A run's start (0) or end (-1) in plan, and the way that it points: nowhere, if it is upright there."""
-    tip, inner = run.points[end, :2], run.points[-2 if end else 1, :2]
+    tip, inner = run.points[end, :2].copy(), run.points[-2 if end else 1, :2]
     return tip, (tip - inner) / (math.dist(tip, inner) or 1)
 
 
@@ -136,7 +134,8 @@ def _touching(shapes: list[LineString], within: float) -> list[list[int]]:
 
 
 def _connected(pairs: Sequence[Sequence[int]]) -> list[list[int]]:
-    return sorted(sorted(members) for members in nx.connected_components(nx.Graph(list(map(tuple, pairs)))))
+    graph: nx.Graph[int] = nx.Graph([(one, other) for one, other in pairs])
+    return sorted(sorted(members) for members in nx.connected_components(graph))
 
 
 def _is_square(one: LineString, other: LineString) -> bool:

@@ -166,8 +166,11 @@ def _rectangles(figures: list[Figure], unit: float, in_block: bool) -> Iterator[
         if figure.closed:
             yield from _rectangle(Polygon(figure.points[:, :2]), figure, unit)
     if loose := [each for each in figures if not each.closed and not each.arcs]:
-        lines = union_all([LineString(each.points[:, :2]) for each in loose], grid_size=0.001 / unit)
-        faces = get_parts(polygonize(get_parts(lines)))
+        lines = [LineString(each.points[:, :2]) for each in loose]
+        snapped = (
+            union_all(lines, grid_size=grid / unit) for grid in (1e-5, 1e-3)
+        )  # the coarser closes careless corners
+        faces = max((get_parts(polygonize(get_parts(each))) for each in snapped), key=len)
         found = [each for face in faces for each in _rectangle(face, loose[0], unit)]
         yield from found
         if in_block and len(faces) > 1 and sum(each.plausible for each in found) < 2:

@@ -31,7 +31,7 @@ class _End:
 def close_gaps(runs: list[Run], gap: float) -> list[Points]:
     """Returns the places where a gap was closed that no fitting fills."""
     guessed = []
-    for allowed in (None, gap):
+    for allowed in (None, gap) if gap else (None,):
         for moves in (_straight_on, _round_corners):
             for end, target in list(moves(runs, _loose_ends(runs, allowed), allowed)):
                 _move(end, target)
@@ -51,11 +51,13 @@ def _loose_ends(runs: list[Run], gap: float | None) -> list[_End]:
     tips = [Point(run.points[index, :2]) for run, index in ends]
     near = STRtree([run.line for run in runs]).query(tips, "dwithin", _TOUCHING_M).T.tolist() if tips else []
     joined = {n for n, m in near if runs[m] is not ends[n][0] and runs[m].may_meet(ends[n][0])}
-    return [
-        _End(run, index, *(each.copy() for each in tip_of(run, index)), _reach(run, index, gap))
-        for n, (run, index) in enumerate(ends)
-        if n not in joined and tip_of(run, index)[1].any() and math.dist(*run.points[[0, -1], :2]) > _TOUCHING_M
-    ]
+    found = []
+    for n, (run, index) in enumerate(ends):
+        tip, ahead = tip_of(run, index)
+        is_ring = math.dist(run.points[0, :2], run.points[-1, :2]) <= _TOUCHING_M
+        if n not in joined and ahead.any() and not is_ring:
+            found.append(_End(run, index, tip, ahead, _reach(run, index, gap)))
+    return found
 
 
 def _straight_on(runs: list[Run], ends: list[_End], gap: float | None) -> Iterator[tuple[_End, Points]]:

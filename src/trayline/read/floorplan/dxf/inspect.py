@@ -51,8 +51,13 @@ class Inspection:
         sheet, drawn, size = self.whole, self.reading.drawn, _size(self.whole)
         layers = {key: list(names) for key, names in self.reading.layers if names and getattr(drawn, key)}
         counts = {key: len(getattr(drawn, key)) for key in _COUNTED}
-        found = {"kind": "dxf", "units": sheet.units, "size": size, "layers": sheet.layers, "blocks": sheet.blocks}
-        found |= {
+        found: dict[str, object] = {
+            "kind": "dxf",
+            "units": sheet.units,
+            "size": size,
+            "layers": sheet.layers,
+            "blocks": sheet.blocks,
+            **counts,
             "mapping": {"units": self.units, "layers": layers},
             "notes": [*self.notes, *(each.message for each in drawn.assumptions)],
             "findings": [asdict(each) for each in drawn.assumptions],
@@ -68,7 +73,7 @@ class Inspection:
         lines += [f"With this mapping it has {listing(count(many, key[:-1]) for key, many in counts.items())}:", ""]
         lines += [*self._mapping(layers), "", *self.notes]
         lines += [f"{each.message}\n  fix: {each.fix}" for each in drawn.assumptions]
-        return found | counts, lines
+        return found, lines
 
     def _mapping(self, layers: dict[str, list[str]]) -> list[str]:
         """It holds no guess as if it were known: a height that is pasted would silence the finding."""

@@ -65,7 +65,7 @@ class Junctions:
     def spread_heights(self) -> list[Run]:
         """Puts each run with no height at that of a marked one which it meets or crosses. Returns those."""
         touching: dict[Run, list[Run]] = {run: [] for run in self._runs}
-        for one, other, *_ in (*self.meetings, *self.crossings):
+        for one, other in (*(each[:2] for each in self.meetings), *self.crossings):
             touching[one].append(other)
             touching[other].append(one)
         waiting = deque(run for run in self._runs if run.height_from in (HeightFrom.Z, HeightFrom.NOTE))

@@ -45,7 +45,7 @@ def proposed(sheet: Sheet, units: str | None) -> Mapping:
         alike[_kind(layer, names)].append(layer)
     passed_over: dict[str, dict[str, str]] = {}
     for key in taken:
-        reasons = _reasons_against(key, alike[key], blocks, sheet.hidden)
+        reasons = _reasons_against(key, {layer: blocks[layer] for layer in alike[key]}, sheet.hidden)
         taken[key] = list(dict.fromkeys([*taken[key], *(layer for layer in alike[key] if layer not in reasons)]))
         passed_over[key] = reasons
     unnamed = [] if taken["racks"] or sheet.own else _with_rows_of_racks(sheet.visible(), alike[""], units)
@@ -74,20 +74,24 @@ def _kind(layer: str, blocks: Iterable[str]) -> str:
     return "racks" if any(says.RACK(name) and not says.TRAY(name) for name in blocks) else ""
 
 
-def _reasons_against(
-    key: str, layers: list[str], blocks: dict[str, set[str]], hidden: dict[str, str]
-) -> dict[str, str]:
-    reasons = {layer: hidden.get(layer.casefold()) or says.why_not_built(layer) for layer in layers}
-    if key in ("racks", "trays"):
-        reasons = {layer: reason or _other_trade(layer, key) for layer, reason in reasons.items()}
-        live = [layer for layer in layers if not reasons[layer]]
-        if key == "trays":
-            surer = [layer for layer in live if _is_telecom(layer)]
-        else:
-            surer = [e for e in live if _is_telecom(e) or says.RACK(e) or any(map(says.RACK, blocks[e]))]
-        for layer in live if surer else ():
-            if layer not in surer and (says.ELECTRICAL(layer) or says.discipline_and_status(layer)[0] == "E"):
-                reasons[layer] = "electrical"
+def _reasons_against(key: str, blocks: dict[str, set[str]], hidden: dict[str, str]) -> dict[str, str]:
+    """Of some layers that all look like `key`, each with the blocks on it: why those that are not taken are not."""
+    reasons = {layer: hidden.get(layer.casefold()) or says.why_not_built(layer) for layer in blocks}
+    live = [layer for layer in blocks if not reasons[layer]]
+    if key == "trays":
+        has_telecom = any(_is_telecom(layer) for layer in live)
+        for layer in (each for each in live if not _is_telecom(each)):
+            is_electrical = says.ELECTRICAL(layer) or says.discipline_and_status(layer)[0] == "E"
+            reasons[layer] = _other_trade(layer) or "electrical" * (has_telecom and is_electrical)
+    if key == "racks":
+        ours = [layer for layer in live if not _other_trade(layer)] or [e for e in live if says.RACK(e)]
+        sure = [layer for layer in ours if _is_telecom(layer) or any(map(says.RACK, (layer, *blocks[layer])))]
+        rack_blocks = {block for layer in sure for block in blocks[layer]}
+        for layer in live:
+            if layer not in ours:
+                reasons[layer] = _other_trade(layer)
+            elif sure and layer not in sure and not blocks[layer] & rack_blocks:
+                reasons[layer] = "for other equipment"
     return {layer: reason for layer, reason in reasons.items() if reason}
 
 
@@ -95,13 +99,13 @@ def _is_telecom(layer: str) -> bool:
     return says.DATA(layer) or says.discipline_and_status(layer)[0] == "T"
 
 
-def _other_trade(layer: str, key: str) -> str:
+def _other_trade(layer: str) -> str:
     if says.DATA(layer):
         return ""
     if says.POWER(layer):
         return "for power"
     is_mechanical = says.discipline_and_status(layer)[0] in ("M", "P", "F") and not says.RACK(layer)
-    return "another trade's" if is_mechanical or (key == "racks" and says.OTHER_PLANT(layer)) else ""
+    return "another trade's" if is_mechanical or (says.OTHER_PLANT(layer) and not says.TRAY(layer)) else ""
 
 
 def _with_rows_of_racks(sheet: Sheet, layers: list[str], units: str | None) -> list[str]:

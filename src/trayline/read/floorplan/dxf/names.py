@@ -81,6 +81,11 @@ def number_the_rest(found: list[Footprint], stems: dict[Footprint, str], used: s
             rack.is_numbered = True
 
 
+def form_of(name: str) -> str:
+    """Equal for names that are built alike, such as A01 and BC12."""
+    return re.sub(r"\d+", "9", re.sub(r"[^\W\d]+", "A", name))
+
+
 def _sources(found: list[Footprint], words: list[Words], unit: float, keys: NameKeys | None = None) -> list[Source]:
     """With `keys`, only those that they name."""
     values = defaultdict[str, dict[Footprint, str]](dict)
@@ -117,7 +122,7 @@ def _nearest(found: list[Footprint], tree: STRtree, texts: list[Words], unit: fl
     spots = [Point(each.at[1, :2] * unit) for each in texts]
     names = [_TRAILING_RATINGS.sub("", each.text) for each in texts]
     near = tree.query(spots, predicate="dwithin", distance=_NEAR_M).T.tolist()
-    forms = {text: re.sub(r"\d+", "9", re.sub(r"[^\W\d]+", "A", names[text])) for text, _ in near}
+    forms = {text: form_of(names[text]) for text, _ in near}
     uses = Counter(form for form, _ in {(forms[text], names[text]) for text in forms})
     pairs = []
     for text, rack in near:

@@ -53,7 +53,7 @@ def report_no_trays(reading: Reading, looks_like_trays: list[str]) -> None:
     reading.assume(
         others if reading.drawn.racks and not reading.sheet.own else (),
         f"no trays are read from it, though it has lines on {listing(others)}.",
-        f'If those are trays, write `layers: {{trays: ["{next(iter(others), "")}"]}}`. If it has none, `trays: []` there.',
+        "Name their layer with `layers: {trays: [LAYER]}`, or say that it has none with `layers: {trays: []}`.",
     )
 
 

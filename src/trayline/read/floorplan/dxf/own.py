@@ -4,6 +4,7 @@ import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -76,23 +77,44 @@ def _is_spelt(text: str, name: object) -> bool:
     return isinstance(name, str) and re.sub(r"[%^\\\s]|U\+005C", "", text) == re.sub(r"[%^\\\s]|U\+005C", "", name)
 
 
-def restore_rack(rack: DrawnRack, found: Footprint) -> None:
-    """A rack that a drafter has moved out of its row is no longer in it."""
-    record = found.record or {}
+def restore_racks(racks: list[DrawnRack], found: list[Footprint]) -> None:
+    """Gives each its recorded keys; and its recorded row, unless racks have joined or left that row."""
+    recorded = defaultdict[str | None, list[tuple[int, DrawnRack]]](list)
+    for rack, each in zip(racks, found, strict=True):
+        if each.record:
+            _restore_keys(rack, each.record, each.attributes)
+            recorded[each.record["row"]].append((int(each.record["position"]), rack))
+    has_new_racks = {rack.row for rack, each in zip(racks, found, strict=True) if not each.record} - {None}
+    intact = {row: own for row, own in recorded.items() if row is None or _is_intact(own, has_new_racks)}
+    for rack in racks:
+        rack.row = f"{rack.row}-edited" if rack.row and rack.row in intact else rack.row
+    for row, own in intact.items():
+        for position, rack in own:
+            rack.row, rack.position = row, position
+
+
+def _is_intact(row: list[tuple[int, DrawnRack]], has_new_racks: set[str | None]) -> bool:
+    """Whether the racks of a recorded row still stand in their order, each touching the next."""
+    row = sorted(row, key=lambda each: each[0])
+    return row[0][1].row not in has_new_racks and all(
+        m == n + 1 and one.row and one.row == other.row and abs(one.position - other.position) == 1
+        for (n, one), (m, other) in pairwise(row)
+    )
+
+
+def _restore_keys(rack: DrawnRack, record: dict[str, Any], attributes: dict[str, str]) -> None:
     keys: dict[str, Any] = {
         key: [str(e) for e in value] if isinstance(value, list) else str(value)
         for key, value in record.items()
         if value is not None
     }
-    for tag, key in (("USE", "use"), ("UNITS", "height_u")):
-        if found.attributes.get(tag, keys[key]) != keys[key]:
-            keys[key] = found.attributes[tag]
-            keys.pop("height" if key == "height_u" else "", None)
+    keys["use"] = attributes.get("USE", keys["use"])
+    if (units := attributes.get("UNITS", keys["height_u"])) != keys["height_u"]:
+        keys["height_u"] = units
+        del keys["height"]
     rack.beneath = RackKeys.model_validate({key: keys[key] for key in RackKeys.model_fields if key in keys})
     if all(abs(getattr(rack.stated, key) - getattr(rack.beneath, key)) < 0.002 for key in ("width", "depth")):
         rack.stated = rack.stated.model_copy(update={"width": rack.beneath.width, "depth": rack.beneath.depth})
-    if rack.row or not record["bayed"]:
-        rack.row, rack.position = keys.get("row"), int(record["position"])
 
 
 def recorded_keys(record: dict[str, Any]) -> dict[str, Any]:
@@ -127,6 +149,8 @@ def recorded_trays(reading: Reading, figures: defaultdict[str, list[Figure]]) ->
         taken = _follow_outlines(reading, [run for run in runs if not matches[run]], spare)
         figures[layer.casefold()] = [each for each in spare if each not in taken]
     _follow_labels(reading, runs)
+    for run in runs:
+        run.width = float(run.record["width"])
     return runs, layer
 
 

@@ -24,7 +24,7 @@ LEGEND_M = 6.0
 """A legend's samples are this close to its heading."""
 _WIDEST_M = 0.9
 """A longer side than this is a rack's depth, whatever stands beside it."""
-_SYMBOL = "a symbol in the legend"
+_PLACEHOLDER = re.compile(r"xx|nn|##|\?|typ|rack|cab|name|\bid\b|(?<!\d)00+$", re.I)
 
 
 def find_racks(reading: Reading, passed_over: dict[str, str]) -> list[Footprint]:
@@ -60,18 +60,18 @@ def doubt_symbols(reading: Reading, found: list[Footprint], trays: list[LineStri
     """A shape that stands alone and out of any tray's reach is a sample, if it has no real name or a legend is near."""
     live = [each for each in found if not each.doubt]
     headings, served, near = legends(reading), STRtree(trays), neighbours(live)
-    has_real_names = sum(map(_has_real_name, live)) > len(live) / 2
-    in_rows = STRtree([each.outline for each, others in zip(live, near, strict=True) if others])
-    for each, others in zip(live, near, strict=True) if len(in_rows) or has_real_names else ():
-        if others or each.record or len(served.query(each.outline, predicate="dwithin", distance=DROP_M)):
+    in_rows = [each for each, others in zip(live, near, strict=True) if others]
+    forms = {names.form_of(each.name) for each in in_rows if not each.is_numbered}
+    rows = STRtree([each.outline for each in in_rows])
+    for each, others in zip(live, near, strict=True):
+        is_near = (len(tree.query(each.outline, predicate="dwithin", distance=DROP_M)) for tree in (served, rows))
+        if others or each.record or not in_rows or any(is_near):
             continue
-        in_legend = len(headings.query(each.outline, predicate="dwithin", distance=LEGEND_M))
-        is_apart = not len(in_rows.query(each.outline, predicate="dwithin", distance=DROP_M))
-        is_placeholder = each.is_numbered or re.search(
-            r"(?i)xx|nn|##|\?|typ|rack|cab|name|\bid\b|(?<!\d)00+$", each.name
-        )
-        if is_apart and (in_legend or (has_real_names and is_placeholder and not _has_real_name(each))):
-            each.doubt = _SYMBOL if in_legend else "apart from the trays, with no name like the others'"
+        is_like_the_rest = names.form_of(each.name) in forms and re.search("[1-9]", each.name)
+        if len(headings.query(each.outline, predicate="dwithin", distance=LEGEND_M)):
+            each.doubt = "a symbol in the legend"
+        elif forms and (each.is_numbered or (_PLACEHOLDER.search(each.name) and not is_like_the_rest)):
+            each.doubt = "standing apart from the trays, with no name like the others'"
 
 
 def settle_racks(reading: Reading, found: list[Footprint]) -> list[Footprint]:
@@ -105,18 +105,12 @@ def settle_racks(reading: Reading, found: list[Footprint]) -> list[Footprint]:
     _face(reading, kept, entries)
     drawn.racks = [_drawn(each, reading.sheet.file) for each in kept]
     find_rows(drawn.racks, (given.rack or RackKeys()).width)
-    for rack, each in zip(drawn.racks, kept, strict=True):
-        if each.record:
-            own.restore_rack(rack, each)
+    own.restore_racks(drawn.racks, kept)
     return kept
 
 
 def _located(shapes: list[Footprint]) -> str:
     return listing((f"{each.name} at {point(each.at)}" for each in shapes), 4)
-
-
-def _has_real_name(rack: Footprint) -> bool:
-    return not rack.is_numbered and bool(re.search(r"[1-9]", rack.name))
 
 
 def _report_odd_sizes(reading: Reading, odd: list[Footprint]) -> None:
@@ -141,12 +135,12 @@ def _on_one_floor(reading: Reading, found: list[Footprint]) -> list[Footprint]:
         return found
     level = min(levels, key=lambda z: (-levels[z] if asked is None else abs(z - asked), z))
     reading.floor = level if asked is None else asked
-    reading.floor_above = min((z for z in levels if z >= level + STOREY_M), default=math.inf)
+    reading.other_floors = [z for z in sorted(levels) if abs(z - level) >= STOREY_M]
     elsewhere = [each for each in found if abs(each.z - level) >= STOREY_M]
     if elsewhere:
         reading.leave_out("Racks", "on another floor", (np.array(each.outline.exterior.coords) for each in elsewhere))
     if asked is None:
-        others = listing(metres(z) for z in sorted(levels) if abs(z - level) >= STOREY_M)
+        others = listing(map(metres, reading.other_floors))
         reading.assume(
             (each.layer for each in elsewhere),
             f"the floor is taken to be at z = {metres(level)}, which leaves out {count(len(elsewhere), 'rack')} "
@@ -162,9 +156,8 @@ def _name(reading: Reading, found: list[Footprint]) -> None:
         return
     words = reading.sheet.words
     on_this_floor = [each for each in words if abs(each.at[0, 2] * reading.unit - reading.floor) < STOREY_M]
-    is_stacked = "Racks: on another floor" in reading.drawn.left_out
     best = names.give_names(
-        found, on_this_floor if is_stacked and on_this_floor else words, reading.unit, reading.given.names
+        found, on_this_floor if reading.other_floors and on_this_floor else words, reading.unit, reading.given.names
     )
     if best and not reading.given.names and (len(best) > 1 or best[0].rank < 0):
         rack, name = next(iter(best[0].names.items()))

@@ -20,7 +20,7 @@ class Reading:
     drawn: Drawn = field(default_factory=Drawn)
     floor: float = 0.0
     """The z of the finished floor, in metres."""
-    floor_above: float = float("inf")
+    other_floors: list[float] = field(default_factory=list)
 
     @property
     def unit(self) -> float:

@@ -27,6 +27,7 @@ ASSUMED_HEIGHT_M = 2.8
 SAMPLE_M = 3.0
 """A legend's sample of tray is no longer than this."""
 _USUAL_HEIGHTS_M = (-1.5, 7.0)
+_OTHER_FLOOR = "on another floor"
 _STYLE_KEYS = tuple(TrayStyleKeys.model_fields)
 
 
@@ -127,11 +128,12 @@ class Trays:
         return [run for run in self.runs if is_kept(self._entries.get(run.name), bool(run.doubt))]
 
     def _doubt_other_floors(self) -> None:
-        ceiling = self._reading.floor_above - self._reading.floor
+        floor, others = self._reading.floor, self._reading.other_floors
+        ceiling = min((z - floor for z in others if z > floor), default=np.inf)
         for run in self.runs:
-            is_below = self._reading.floor > 0 and run.points[:, 2].max() < _USUAL_HEIGHTS_M[0]
+            is_below = floor > 0 and run.points[:, 2].max() < _USUAL_HEIGHTS_M[0]
             if not run.record and (is_below or run.points[:, 2].min() > ceiling):
-                run.doubt = "on another floor"
+                run.doubt = _OTHER_FLOOR
 
     def _doubt_samples(self, racks: list[Footprint]) -> None:
         headings, outlines = legends(self._reading), STRtree([rack.outline for rack in racks])
@@ -188,7 +190,7 @@ class Trays:
         self._reading.assume(
             (run.name for run in guessed),
             f"a riser is assumed where trays that are noted at different heights meet: {_located(guessed)}.",
-            f"Agree with `trays: [{{name: {next(iter(risers), '')}, remove: false}}]`, or part them with `remove: true`.",
+            f"Agree with `trays: [{{name: {min(risers, default='')}, remove: false}}]`, or write `remove: true`.",
         )
         return [run for run in risers.values() if is_kept(self._entries.get(run.name), False)]
 
@@ -197,8 +199,11 @@ class Trays:
         for run in (each for each in self.runs if each not in kept):
             is_removed = run.name in self._entries and self._entries[run.name].remove
             self._reading.leave_out(run.name, "removed" if is_removed else run.doubt, [run.points])
-            doubted[run.doubt] += [run] * (not is_removed)
-        for doubt, runs in (each for each in doubted.items() if each[1]):
+            if not is_removed:
+                doubted[run.doubt].append(run)
+        if self._reading.other_floors:  # they go with their racks, which are reported
+            doubted.pop(_OTHER_FLOOR, None)
+        for doubt, runs in doubted.items():
             self._reading.assume(
                 (run.name for run in runs),
                 f"left out of the routes, as {doubt}: {_located(runs)}.",
@@ -256,9 +261,7 @@ class Trays:
     def _as_keys(self, run: Run) -> TrayKeys:
         """The tray's own entry outranks the drawing, whose sizes outrank the layer's keys."""
         values: dict[str, Any] = own.recorded_keys(run.record) | _given(self._layers[run.figure.layer.casefold()])
-        if run.record:
-            values |= {key: each for key, each in own.recorded_keys(run.record).items() if key == "width"}
-        values |= {key: round(size, 4) for key, size in (("width", run.width), ("depth", run.depth)) if size}
+        values |= {key: round(size, 6) for key, size in (("width", run.width), ("depth", run.depth)) if size}
         entry = _given(self._entries[run.name]) if run.name in self._entries else {}
         if "width" in entry or "depth" in entry:
             values.pop("diameter", None)

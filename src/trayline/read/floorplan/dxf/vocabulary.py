@@ -28,23 +28,29 @@ class Term:
 
 
 RACK = Term(
-    "cab cabs baie kast szafa szafy skap teline rek bastidor bastidores kabinet",
-    "(?<![tbc])rack cabinet enclosure schrank armoire armario armadi gabinete serverkast стойк шкаф 机柜 機櫃 ラック 랙",
+    "baie kast szafa szafy skap teline rek bastidor bastidores kabin",
+    "(?<![tbc])rack cab(?![lo]) enclosure schrank armoire armario armadi [gk]abinet serverkast rozvadec"
+    " стойк шкаф 机柜 機櫃 ラック 랙",
 )
 EQUIPMENT = Term("eqp eqpt eq", "eqpm equip gerat оборуд 设备")
 TRAY = Term(
-    r"cdc kr ktr ct ladr goot leito canaleta ladder\srack cable\srack chemins?\s(?:de\s)?cable",
-    r"tray ladder basket runway raceway trunking pathway conduit wireway cableway (?:fib(?:er|re)\s?)(?:runner|duct|guide)"
-    r" contain(?!er) (?<!\bs)trasse kabelrinne gitterrinne kabelleiter kabelkanal kabelb[au]h?ne? pritsche kabelgoot"
-    r" kabelstege goulotte bandeja charola canalin passerell eletrocalha koryt лотк лоток 桥架 橋架 线槽 ケーブルラック 트레이",
+    r"cdc kr ktr ct ladr goot leito canaleta tava tavasi ladder\srack cable\srack",
+    r"tray ladder basket runway raceway trunking pathway conduit wireway cableway fib(?:er|re)\s?(?:runner|duct|guide)"
+    r" contain(?!er) (?<!\bs)trasse gitterrinne pritsche kabel\s?(?:rinne|leiter|kanal|bahn|buhne|goot|stege|ranna)"
+    r" kabel(?:bakke|bro) chemins?\s?(?:de\s?)?cable goulotte bandeja charola canalin passerell eletrocalha esteira"
+    " koryt zlab kaapelihylly лотк лоток 桥架 橋架 线槽 ケーブルラック 트레이",
 )
 ROOM = Term("mur salle sala raum wand", "room area wall hall wande")
 OBSTACLE = Term("col column poteau poteaux pilar pilares", "pillar obst cra[ch] stutze")
-ANNOTATION = Term("tag txt dim note nplt patt", "iden text anno dims elev label hatch defpoints beschrift bemass")
+ANNOTATION = Term(
+    "tag txt dim note nplt patt supp",
+    "iden text anno dims elev label hatch defpoints beschrift bemass support hanger",
+)
 LEGEND = Term("legn key leyenda symbol", "legend zeichenerkl условные 图例 凡例")
 CLEARANCE = Term(
-    "clr clrn clear swing nplt aisle hac cac degagement",
-    r"clearance service\s?(?:area|zone|space) maint keep\s?out wartung freiraum bedienfl einhausung",
+    "clr clrn clear swing nplt hac cac degagement",
+    r"clearance aisle\s?contain contain\w*\saisle service\s?(?:area|zone|space) maint"
+    r" keep\s?out wartung freiraum bedienfl einhausung",
 )
 CENTRE_LINE = Term("cntr cl ctr axe axis achse eje", r"cent(?:er|re)\s?line ^center ^centre")
 DEMOLISHED = Term(
@@ -64,7 +70,8 @@ POWER = Term(
 )
 ELECTRICAL = Term("lv elt el", "ele[ck]tr elec elettr электр")
 OTHER_PLANT = Term(
-    r"hvac mech crac crah cdu ahu fcu acu irc lcp pdu rpp ups usv sts ats mcc ppc in\s?row furn fire plumbing clim cvc duct",
+    r"hvac mech crac crah cdu ahu fcu acu irc lcp pdu rpp ups usv sts ats mcc ppc in\s?row"
+    " furn fire plumbing clim cvc duct",
     r"cool(?:er|ing) chiller mechanical furniture batter switchgear switchboard panelboard transformer sprinkler"
     r" power\s?panel klima kuhl kalte verteilung onduleur refriger condizion кондиц 空调 空調",
 )
