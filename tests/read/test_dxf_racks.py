@@ -177,7 +177,7 @@ def test_an_upper_floor(draft):
 def test_two_floors_in_one_drawing(square):
     square.racks().edges(elevation=3.1).racks(z=6, tags=lambda name: {"NAME": f"2{name}"}).edges(elevation=9.4)
     hall = square.read()
-    assert (square.rack_facts(hall), tray_facts(hall), len(hall.assumptions)) == (usual_racks(), [(0.45, 3.1, 15)], 2)
+    assert (square.rack_facts(hall), tray_facts(hall), len(hall.assumptions)) == (usual_racks(), [(0.45, 3.1, 15)], 1)
     hall = square.read(floor=6)
     assert (hall.racks[0].name, tray_facts(hall), hall.assumptions) == ("2R1", [(0.45, 3.4, 15)], ())
 

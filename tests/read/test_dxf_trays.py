@@ -244,6 +244,7 @@ def test_two_lines_that_could_be_one_tray_or_two(square):
 def test_a_single_line_among_edges(square):
     hall = square.tray().line([(9, 2), (9, 5)]).read(**AT_3)
     assert (tray_facts(hall), "no second edge" in hall.assumptions[-1].message) == ([(0.3, 3, 3), (0.45, 3, 15)], True)
+    assert "overrules" in hall.assumptions[0].message
 
 
 def test_trays_on_a_layer_whose_name_says_nothing(square):

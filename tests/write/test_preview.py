@@ -31,10 +31,10 @@ def test_it_shows_what_was_read_and_what_was_not(preview, tmp_path):
     page = pages(data)[0]
     assert_tidy(page)
     rings = [each for each in page.curves if each["stroking_color"] == (0.55, 0, 0.55)]
-    fronts = [each for each in page.lines if each["linewidth"] == 2.4]
-    assert (len(rings), len(fronts)) == (1 + 1, 10 + 1)  # with one of each in the key
+    assert len(rings) == 2  # one is in the key
+    north, south, _ = sorted({each["top"] for each in page.lines if each["linewidth"] == 2.4})
     names = {word["text"]: word["top"] for word in page.extract_words()}
-    assert min(e["top"] for e in fronts) < names["S1"] < names["R1"] < sorted(e["top"] for e in fronts)[5]
+    assert (0 < names["S1"] - north < 20, 0 < south - names["R1"] < 20) == (True, True)
 
 
 def test_a_design_is_previewed_with_its_keys(preview, tmp_path):

@@ -9,7 +9,7 @@ from itertools import pairwise
 import networkx as nx
 import numpy as np
 import shapely
-from shapely import LineString, Polygon, STRtree
+from shapely import LineString, Point, Polygon, STRtree
 
 from trayline.read.floorplan.dxf.runs import Run, level
 from trayline.read.floorplan.dxf.sheet import Figure, Points
@@ -19,6 +19,7 @@ RAIL_M = 0.06
 """Lines this close together are the two sides of a ladder's rail, or the wires of a basket."""
 _SAME_LINE_M = 0.004
 _PARALLEL = 0.02
+_BEND_STEP = math.radians(7.5)
 _LARGEST_FITTING_M = 3.5
 _SHORTEST_TRAY_M = 0.9
 _MOST_NEIGHBOURS = 400
@@ -128,7 +129,7 @@ def _outside(runs: list[Run], figures: list[Figure]) -> list[Run]:
     return found
 
 
-def _touching(shapes: list[LineString], within: float) -> list[list[int]]:
+def _touching(shapes: Sequence[LineString | Point], within: float) -> list[list[int]]:
     pairs = STRtree(shapes).query(shapes, predicate="dwithin", distance=within).T.tolist() if shapes else []
     return _connected(pairs)
 
@@ -282,18 +283,23 @@ def _lines_of_next_tray(edges: list[_Edge], left: int) -> int:
 
 
 def _bends(figures: list[Figure]) -> Iterator[Run]:
-    """Arcs about one centre, and on one side of it, are paired as straight edges are."""
+    """Arcs about one centre are paired as straight edges are, with radius for across and angle for along."""
     arcs = [(figure.points[a : b + 1, :2], figure) for figure in figures for a, b in figure.arcs]
     circles = [(centre, points, figure) for points, figure in arcs if (centre := _centre(points)) is not None]
-    middles = [_unit(points[0] + points[-1] - 2 * centre) for centre, points, _ in circles]
-    marks = [LineString([centre, centre + 0.01 * way]) for (centre, _, _), way in zip(circles, middles, strict=True)]
-    near = STRtree(marks).query(marks, predicate="dwithin", distance=0.03).T.tolist() if marks else []
-    for members in _connected([(n, m) for n, m in near if middles[n] @ middles[m] > 0.99]):
-        edges = [_Edge(math.dist(circles[n][0], circles[n][1][0]), 0, 1, circles[n][2]) for n in members]
-        drawn_as = dict(zip(edges, members, strict=True))
-        for one, other in _paired(_joined_up(edges)):
-            centre, points, _ = circles[drawn_as[other]]
-            yield _run(centre + (points - centre) * (one.across + other.across) / 2 / other.across, one, other)
+    for members in _touching([Point(centre) for centre, _, _ in circles], 0.02):
+        centre, first, _ = circles[members[0]]
+        zero = complex(*(first[0] - centre))
+        drawn = []
+        for _, points, figure in (circles[n] for n in members):
+            spokes = (points - centre) @ (1, 1j)
+            middle = spokes[len(spokes) // 2]
+            start, end = sorted(np.angle(middle / zero) + np.angle(spokes[[0, -1]] / middle))
+            drawn.append(_Edge(float(abs(spokes).mean()), float(start), float(end), figure))
+        for one, other in _paired(_joined_up(drawn)):
+            start, end = max(one.start, other.start), min(one.end, other.end)
+            angles = np.angle(zero) + np.linspace(start, end, math.ceil((end - start) / _BEND_STEP - 0.01) + 1)
+            radius = (one.across + other.across) / 2
+            yield _run(centre + radius * np.column_stack([np.cos(angles), np.sin(angles)]), one, other)
 
 
 def _centre(points: Points) -> Points | None:
@@ -303,7 +309,3 @@ def _centre(points: Points) -> Points | None:
         return None
     centre: Points = points[0] + np.linalg.solve(2 * chords, (chords**2).sum(axis=1))
     return centre
-
-
-def _unit(vector: Points) -> Points:
-    return vector / (math.hypot(*vector) or 1)

@@ -16,6 +16,7 @@ from trayline.read.floorplan.dxf.sheet import Figure, Group, Points
 STOREY_M = 2.0
 """Things that differ in z by this much are on different floors."""
 _TOUCHING_M = 0.06
+_Known = dict[tuple[object, ...], tuple[Points, bool]]
 
 
 @dataclass(eq=False)
@@ -72,7 +73,7 @@ class Footprint:
 
 def footprints(model: Group, layers: Collection[str], unit: float) -> list[Footprint]:
     """All on some layers that is shaped like a rack, whatever its size. A block faces its own -y."""
-    return _in_group(model, {name.casefold() for name in layers}, unit) if layers else []
+    return _in_group(model, {name.casefold() for name in layers}, unit, {}) if layers else []
 
 
 def neighbours(found: list[Footprint]) -> list[list[Footprint]]:
@@ -91,10 +92,30 @@ def side_by_side(found: list[Footprint]) -> list[Footprint]:
     return [each for each, near in zip(found, neighbours(found), strict=True) if near]
 
 
-def _in_group(group: Group, wanted: set[str], unit: float) -> list[Footprint]:
+def _in_group(group: Group, wanted: set[str], unit: float, known: _Known) -> list[Footprint]:
+    """A plain block is worked out once for each layer and scale, and its outline is kept in `known`."""
+    if group.groups or not group.block or abs(np.linalg.det(group.axes)) < 1e-18:
+        return _search(group, wanted, unit, known)
+    scales = np.hypot(*group.axes[:2, :2].T).round(9).tolist()
+    kind = group.block, group.layer, len(group.figures), bool(group.attributes), bool(group.record), *scales
+    if kind in known:
+        corners, dashed = known[kind]
+        return list(_of_block(group, corners @ group.axes[:3, :3] + group.axes[3, :3], dashed, unit))
+    found = _search(group, wanted, unit, known)
+    if len(found) == 1 and found[0].insert and found[0].outline.area:
+        corners = (_corners(found[0], unit) - group.axes[3, :3]) @ np.linalg.inv(group.axes[:3, :3])
+        known[kind] = corners, found[0].dashed
+    return found
+
+
+def _corners(found: Footprint, unit: float) -> Points:
+    return np.array([(x, y, found.z) for x, y in found.outline.exterior.coords]) / unit
+
+
+def _search(group: Group, wanted: set[str], unit: float, known: _Known) -> list[Footprint]:
     """A block of several racks is opened. A block of one is that rack, whatever else is drawn in it."""
     is_wanted = bool(group.block) and group.layer.casefold() in wanted
-    inner = [each for child in group.groups for each in _in_group(child, wanted, unit)]
+    inner = [each for child in group.groups for each in _in_group(child, wanted, unit, known)]
     own = [each for each in group.figures if each.layer.casefold() in wanted]
     boxes = list(_rectangles(own, unit, bool(group.block)))
     if is_wanted and not any(each.plausible for each in boxes):
@@ -112,8 +133,7 @@ def _in_group(group: Group, wanted: set[str], unit: float) -> list[Footprint]:
     if body.insert and not group.record:
         body.attributes = group.attributes | body.attributes
         return [body]
-    corners = np.array([(x, y, body.z) for x, y in body.outline.exterior.coords]) / unit
-    return list(_of_block(group, corners, body.dashed, unit))
+    return list(_of_block(group, _corners(body, unit), body.dashed, unit))
 
 
 def _is_one_rack(group: Group, boxes: list[Footprint]) -> bool:

@@ -35,7 +35,8 @@ def close_gaps(runs: list[Run], gap: float) -> list[Points]:
         for moves in (_straight_on, _round_corners):
             for end, target in list(moves(runs, _loose_ends(runs, allowed), allowed)):
                 _move(end, target)
-                guessed += [end.tip] * (allowed is not None)
+                if allowed:
+                    guessed.append(end.tip)
     return guessed
 
 

@@ -31,10 +31,12 @@ class Junctions:
             return
         tree, tips = STRtree(list(self._lines.values())), [run.points[end, :2] for run in runs for end in (0, -1)]
         for n, m in tree.query([Point(tip) for tip in tips], "dwithin", JOIN_M).T.tolist():
-            self.meetings += [(runs[n // 2], runs[m], tips[n])] * (n // 2 != m)
+            if n // 2 != m:
+                self.meetings.append((runs[n // 2], runs[m], tips[n]))
         met = {frozenset(each[:2]) for each in self.meetings}
         for n, m in tree.query(list(self._lines.values()), predicate="crosses").T.tolist():
-            self.crossings += [(runs[n], runs[m])] * (n < m and frozenset((runs[n], runs[m])) not in met)
+            if n < m and frozenset((runs[n], runs[m])) not in met:
+                self.crossings.append((runs[n], runs[m]))
 
     def fly_overs(self, racks: list[Footprint]) -> list[Run]:
         """The runs that cross one network of trays and no other, join it nowhere, and serve no rack of their own."""

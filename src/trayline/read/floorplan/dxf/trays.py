@@ -150,7 +150,8 @@ class Trays:
         for run in runs:
             height = self._layers[run.figure.layer.casefold()].height
             if height is not None and run.is_level and not run.record and run.height_from is not HeightFrom.KEY:
-                overruled += [run] * (run.height_from is HeightFrom.NOTE and abs(run.points[0, 2] - height) > JOIN_M)
+                if run.height_from is HeightFrom.NOTE and abs(run.points[0, 2] - height) > JOIN_M:
+                    overruled.append(run)
                 run.put_at(height, HeightFrom.LAYER_KEY)
         reading.assume(
             (run.name for run in overruled),
