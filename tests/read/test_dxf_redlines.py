@@ -9,6 +9,7 @@ from papers import drawing
 from trayline.read.floorplan import read_hall
 from trayline.write import render
 
+ROOM = {"name": "Hall 1", "outline": [[-4, -3], [6, -3], [6, 8], [-4, 8]]}
 TRAYS = [
     {"name": "TA", "path": [[-2, 0], [3, 0]], "height": 3.2, "width": 0.45},
     {"name": "TB", "path": [[-2, 4], [3, 4]], "height": 3.2, "width": 0.45},
@@ -37,7 +38,7 @@ class Redline:
 
 @pytest.fixture
 def redline(planned, tmp_path):
-    plan = planned(fabric(hall(2, 4) | {"trays": TRAYS}, 4, per_rack=2, rails=2))
+    plan = planned(fabric(hall(2, 4) | {"trays": TRAYS, "rooms": [ROOM]}, 4, per_rack=2, rails=2))
     return Redline(drawing(render(plan, ["dxf"]).files["layout.dxf"]), tmp_path / "layout.dxf")
 
 
@@ -92,6 +93,13 @@ def test_a_trays_label_is_edited(redline):
     found, named = redline.read()
     assert (named["TA"].width, named["TA"].depth, named["TA"].path[0][2]) == (0.6, 0.05, 3.5)
     assert [tray.name for tray in found.trays] == ["TA", "TB", "SPINE"]
+
+
+def test_a_room_is_renamed_and_a_column_added(redline):
+    redline.text("Hall 1").dxf.text = "DH 2"
+    redline.space.add_lwpolyline([(0, 1800), (400, 1800), (400, 2200), (0, 2200)], close=True).dxf.layer = "S-COLS"
+    found, _ = redline.read()
+    assert ([room.name for room in found.rooms], len(found.obstacles)) == (["DH 2"], 1)
 
 
 def test_layers_that_are_turned_off_still_count(redline):

@@ -76,7 +76,8 @@ def plot(page: Page, shapes: Sequence[Shape], corner: Point, room: Point, window
             )
     for shape in parts:  # words go last, and a rack's name over any tray that crosses it
         if isinstance(shape, Text | RackSymbol):
-            write(shape.name if isinstance(shape, RackSymbol) else shape, isinstance(shape, RackSymbol))
+            is_blanked = isinstance(shape, RackSymbol) or shape.layer == "read name"
+            write(shape.name if isinstance(shape, RackSymbol) else shape, is_blanked)
     page.unclip()
     return scale
 

@@ -103,7 +103,7 @@ class _Overlay:
         labels = _Labels(view, _TEXT * scale, [self._racks, self._trays, self._words])
         for nth, part in enumerate(parts, 1):
             shapes.append(_traced("grid", box(*part).exterior))
-            labels.put(Text("notes", ((part[0] + part[2]) / 2, (part[1] + part[3]) / 2), str(nth), 0.005 * scale))
+            labels.put(Text("read name", ((part[0] + part[2]) / 2, (part[1] + part[3]) / 2), str(nth), 0.005 * scale))
         if not parts:
             names = [_rack_name(rack, _TEXT * scale) for rack in self._racks.touching(view)]
             labels.written += [each for each in names if each.height >= _SMALLEST_TEXT * scale / 2]
@@ -183,8 +183,10 @@ def _rack_name(rack: Rack, most: float) -> Text:
     """Across it, just inside its front; or along it, if it would be much larger so."""
     across, along = (min(most, 0.9 * side / span(rack.name), rack.width / 2) for side in (rack.width, rack.depth))
     if across >= 0.6 * along:
-        return Text("notes", rack.at(0, rack.depth / 2 - 0.08 - across), rack.name, across, upright(rack.front + 90))
-    return Text("notes", (rack.x, rack.y), rack.name, along, upright(rack.front))
+        return Text(
+            "read name", rack.at(0, rack.depth / 2 - 0.08 - across), rack.name, across, upright(rack.front + 90)
+        )
+    return Text("read name", (rack.x, rack.y), rack.name, along, upright(rack.front))
 
 
 def _description(tray: Tray) -> str:

@@ -13,7 +13,7 @@ from trayline.read.floorplan.drawn import Drawn
 from trayline.read.floorplan.dxf import areas, omissions, own, racks
 from trayline.read.floorplan.dxf.background import add_background
 from trayline.read.floorplan.dxf.load import read_sheet
-from trayline.read.floorplan.dxf.mapping import Mapping, doubt_of_units, proposed
+from trayline.read.floorplan.dxf.mapping import Mapping, doubt_of_units, proposed, with_racks_by_shape
 from trayline.read.floorplan.dxf.reading import Reading
 from trayline.read.floorplan.dxf.sheet import Sheet
 from trayline.read.floorplan.dxf.trays import Trays, long_lines
@@ -60,7 +60,7 @@ def interpreted(whole: Sheet, mapping: Mapping, units: str, given: FloorplanKeys
     except (ValidationError, KeyError, TypeError, ValueError, GEOSException) as error:
         message = f"something in it cannot be a rack or a tray ({str(error).splitlines()[0][:100]})"
         raise InputError(Problem(Where(whole.file), message, "check the layers in CAD, or run AUDIT there")) from error
-    omissions.report_no_trays(reading, mapping.unnamed_trays)
+    omissions.report_no_trays(reading, mapping.trays_not_given)
     omissions.report_entities(reading)
     if given.background:
         add_background(reading)
@@ -69,12 +69,14 @@ def interpreted(whole: Sheet, mapping: Mapping, units: str, given: FloorplanKeys
 
 def _mapping(sheet: Sheet, given: FloorplanKeys, units: str | None) -> Mapping:
     """`layers` that could give no rack, with none typed either, only amend the proposal."""
-    guess = proposed(sheet, units)
+    guess, has_racks = proposed(sheet), bool(given.rows) or any(rack.at for rack in given.racks)
+    if given.layers and (has_racks or "racks" in given.layers.model_fields_set):
+        return Mapping(given.layers, trays_not_given=list(guess.layers.trays))
+    if not has_racks:
+        guess = with_racks_by_shape(guess, sheet, units)
     if not given.layers:
         return guess
     said = {key: getattr(given.layers, key) for key in given.layers.model_fields_set}
-    if "racks" in said or given.rows or any(rack.at for rack in given.racks):
-        return Mapping(given.layers, unnamed_trays=list(guess.layers.trays))
     if given.layers.trays:
         named = {name.casefold() for name in given.layers.trays}
         said["trays"] = {k: e for k, e in guess.layers.trays.items() if k.casefold() not in named} | given.layers.trays

@@ -1,10 +1,12 @@
 """Rooms and obstacles in a drawing."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from shapely import LineString, MultiPoint, Point, Polygon, STRtree, get_parts, polygonize, union_all
 
 from trayline.model.floorplan import Area
+from trayline.model.output import LAYERS
 from trayline.read.floorplan.drawn import DrawnRack
 from trayline.read.floorplan.dxf.sheet import Figure, Group, Words
 
@@ -37,7 +39,7 @@ def rooms(figures: Sequence[Figure], words: Sequence[Words], racks: Sequence[Dra
         around = [n for n in tree.query(Point(rack.at), predicate="within").tolist() if shapes[n][0].area > 3]
         held |= {min(around, key=lambda n: shapes[n][0].area)} if around else set()
     found: dict[str, Area] = {}
-    taken = {rack.name for rack in racks}
+    taken, written = {rack.name for rack in racks}, {each.text for each in words}
     for nth, (shape, figure) in enumerate((shapes[n] for n in sorted(held)), 1):
         inside = [
             e for e in words if e.text not in taken and e.text not in found and shape.covers(Point(e.at[1, :2] * unit))
@@ -46,6 +48,15 @@ def rooms(figures: Sequence[Figure], words: Sequence[Words], racks: Sequence[Dra
             inside, key=lambda each: (figure is not None and each.layer == figure.layer, each.height), default=None
         )
         area = _area(best.text if best else f"Room {nth}", shape, figure)
+        retyped = [each.text for each in inside if each.layer == LAYERS["room_names"]]
+        if (
+            figure
+            and figure.record
+            and len(retyped) == 1
+            and area.name not in written
+            and not set(area.name) & set("%^\\")
+        ):
+            area = replace(area, name=retyped[0])
         found[area.name] = area
     return list(found.values())
 

@@ -81,7 +81,10 @@ def with_callouts(reading: Reading, runs: list[Run], passed_over: list[Run]) -> 
     every = [*runs, *passed_over]
     lines = [run.line for run in every]
     tree, notes = STRtree(lines), defaultdict[Run, list[tuple[float, Callout]]](list)
+    recorded = {run.name for run in runs if run.record}
     for words, spots, said in _callouts(reading):
+        if words.text.partition(":")[0].removesuffix(" (proposed)") in recorded:  # a label that Trayline wrote
+            continue
         near = tree.query(Point(spots[0]).union(Point(spots[-1])), "dwithin", _BESIDE_M + WIDEST_M / 2).tolist()
         choices = [(_misfit(every[n], lines[n], words, spots, said), n) for n in near if lines[n].length]
         misfit, n = min(choices, default=(np.inf, 0))

@@ -15,7 +15,7 @@ from trayline.read.floorplan.build import unchecked_floorplan
 from trayline.read.floorplan.dxf import interpreted, reading_of
 from trayline.read.floorplan.dxf.background import strokes
 from trayline.read.floorplan.dxf.load import read_sheet
-from trayline.read.floorplan.dxf.mapping import doubt_of_units, likely_units, proposed
+from trayline.read.floorplan.dxf.mapping import doubt_of_units, likely_units, proposed, with_racks_by_shape
 from trayline.read.floorplan.dxf.reading import Reading
 from trayline.read.floorplan.dxf.sheet import Sheet
 from trayline.read.floorplan.keys import FloorplanKeys
@@ -92,7 +92,7 @@ def inspection(path: Path) -> Inspection:
     if path.suffix.casefold() not in DRAWINGS:
         return _with_keys(path, load(path) if path.suffix.casefold() in (".yaml", ".yml") else None)
     sheet, where = read_sheet(path, None), Where(str(path))
-    mapping = proposed(sheet, sheet.units)
+    mapping = with_racks_by_shape(proposed(sheet), sheet, sheet.units)
     doubt = doubt_of_units(sheet, mapping.layers.racks, sheet.units, where)
     units = (likely_units(sheet, mapping.layers.racks) if doubt else None) or sheet.units
     reading = interpreted(sheet, mapping, units or "mm", FloorplanKeys.model_construct(background=False))
@@ -101,8 +101,8 @@ def inspection(path: Path) -> Inspection:
         notes.append("No layer or block looks like racks. Name theirs under `layers`, or add `rows`.")
         if units and (across := max(_size(sheet), default=0) * reading.unit) > _LARGEST_BUILDING_M:
             notes.append(
-                f"In {units} it is {number(across, 0)} m across, and has no rack by which to check that. "
-                "If its header is wrong, `units` overrides it."
+                f"With `units: {units}` it is {number(across, 0)} m across, and has no rack by which to check that. "
+                "If its header is wrong, write another unit there."
             )
     return Inspection(reading, sheet, Document({}, {(): where}), units, notes)
 

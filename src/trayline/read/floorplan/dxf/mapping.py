@@ -3,7 +3,7 @@
 import statistics
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from trayline.model.errors import Problem, Where
 from trayline.model.output import DXF_UNITS, LAYERS
@@ -24,11 +24,13 @@ class Mapping:
     """Under each key of `layers`, those that look like it but are not taken, each with the reason."""
     by_shape: bool = False
     """No name says which layers hold the racks."""
-    unnamed_trays: list[str] = field(default_factory=list)
+    nameless: list[str] = field(default_factory=list)
+    """The layers whose names say nothing."""
+    trays_not_given: list[str] = field(default_factory=list)
     """Where `layers` are given: those that look like trays."""
 
 
-def proposed(sheet: Sheet, units: str | None) -> Mapping:
+def proposed(sheet: Sheet) -> Mapping:
     """By the names of layers and blocks, and by what Trayline's own drawing says of itself."""
     blocks: dict[str, set[str]] = {each.layer: set() for each in (*sheet.figures, *sheet.hatches)}
     blocks |= {layer: set() for layer, kind in sheet.unused if kind != "DIMENSION"}
@@ -39,6 +41,8 @@ def proposed(sheet: Sheet, units: str | None) -> Mapping:
     if sheet.own:
         taken = _recorded(sheet)
         has_our_names = set(LAYERS.values()) <= set(sheet.layers)  # if not, a drafter's layer cannot be told from ours
+        for key in ("rooms", "obstacles") if has_our_names else ():
+            taken[key] += [LAYERS[key]] * (LAYERS[key] in blocks)
         blocks = {layer: names for layer, names in blocks.items() if has_our_names and layer not in LAYERS.values()}
     alike = defaultdict[str, list[str]](list)
     for layer, names in blocks.items():
@@ -48,9 +52,23 @@ def proposed(sheet: Sheet, units: str | None) -> Mapping:
         reasons = _reasons_against(key, {layer: blocks[layer] for layer in alike[key]}, sheet.hidden)
         taken[key] = list(dict.fromkeys([*taken[key], *(layer for layer in alike[key] if layer not in reasons)]))
         passed_over[key] = reasons
-    unnamed = [] if taken["racks"] or sheet.own else _with_rows_of_racks(sheet.visible(), alike[""], units)
-    chosen = taken | {"racks": taken["racks"] or unnamed, "trays": dict.fromkeys(taken["trays"], TrayLayerKeys())}
-    return Mapping(LayerKeys().model_copy(update=chosen), passed_over, bool(unnamed))
+    chosen = taken | {"trays": dict.fromkeys(taken["trays"], TrayLayerKeys())}
+    return Mapping(LayerKeys().model_copy(update=chosen), passed_over, nameless=alike[""])
+
+
+def with_racks_by_shape(mapping: Mapping, sheet: Sheet, units: str | None) -> Mapping:
+    """If no name says racks, takes the layers on which labelled shapes of a rack's size stand side by side."""
+    if mapping.layers.racks or sheet.own or not sheet.words:
+        return mapping
+    seen, scales = sheet.visible(), [DXF_UNITS[each][1] for each in ([units] if units else DXF_UNITS)]
+    layers = [e for e in mapping.nameless if not (_other_trade(e) or says.why_not_built(e))]
+    found = [layer for layer in layers if any(_has_a_row(seen, layer, unit) for unit in scales)]
+    return replace(mapping, layers=mapping.layers.model_copy(update={"racks": found}), by_shape=bool(found))
+
+
+def _has_a_row(sheet: Sheet, layer: str, unit: float) -> bool:
+    shapes = [each for each in footprints(sheet.model, [layer], unit) if each.plausible]
+    return len(labelled(side_by_side(shapes), sheet.words, unit)) >= _SHORTEST_ROW
 
 
 def _recorded(sheet: Sheet) -> dict[str, list[str]]:
@@ -106,20 +124,6 @@ def _other_trade(layer: str) -> str:
         return "for power"
     is_mechanical = says.discipline_and_status(layer)[0] in ("M", "P", "F") and not says.RACK(layer)
     return "another trade's" if is_mechanical or (says.OTHER_PLANT(layer) and not says.TRAY(layer)) else ""
-
-
-def _with_rows_of_racks(sheet: Sheet, layers: list[str], units: str | None) -> list[str]:
-    """The layers on which labelled shapes of a rack's size stand side by side."""
-    found = []
-    for layer in layers:
-        if says.OTHER_PLANT(layer) or says.POWER(layer) or says.why_not_built(layer) or not sheet.words:
-            continue
-        for unit in [DXF_UNITS[units][1]] if units else [unit for _, unit in DXF_UNITS.values()]:
-            shapes = [each for each in footprints(sheet.model, [layer], unit) if each.plausible]
-            if len(labelled(side_by_side(shapes), sheet.words, unit)) >= _SHORTEST_ROW:
-                found.append(layer)
-                break
-    return found
 
 
 def likely_units(sheet: Sheet, layers: list[str]) -> str | None:

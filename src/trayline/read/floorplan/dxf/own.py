@@ -27,6 +27,8 @@ from trayline.read.floorplan.keys import RackKeys, TrayStyleKeys
 from trayline.words import listing
 
 _SAME_M = 0.003
+_FURTHEST_MOVE_M = 10.0
+"""An outline that is moved further reads as one tray erased and another drawn."""
 _LABEL = re.compile(
     r"(?P<name>.+?)(?: \(proposed\))?: (?P<size>(?P<width>[\d.]+)(?: ?x ?(?P<depth>[\d.]+))? ?(?P<small>mm|in))"
     r"(?: conduit)? at (?:-?[\d.]+ to )?(?P<height>-?[\d.]+) ?(?P<large>m|ft)\b.*"
@@ -175,22 +177,26 @@ def _matching_outlines(runs: list[Run], closed: list[Figure], unit: float) -> di
 def _follow_outlines(reading: Reading, runs: list[Run], spare: list[Figure]) -> set[Figure]:
     """Moves or reshapes each run to its edited outline, unless its centre-line is what was edited."""
     free = {e: shape for e in spare if e.closed and (shape := Polygon(e.points[:, :2] * reading.unit)).is_valid}
-    choices = [
-        (_unlikeness(_outline(run), shape), n, m) for n, run in enumerate(runs) for m, shape in enumerate(free.values())
-    ]
+    figures, shapes = list(free), list(free.values())
+    tree, choices = STRtree(shapes), []
+    for n, expected in enumerate(map(_outline, runs)):
+        near = tree.query(expected, predicate="dwithin", distance=_FURTHEST_MOVE_M).tolist()
+        choices += [(_unlikeness(expected, shapes[m]), n, m) for m in near]
     outline_of: dict[Run, Figure] = {}
-    figures = list(free)
     for unlikeness, n, m in sorted(choices):
-        if unlikeness < (math.inf,) and runs[n] not in outline_of and figures[m] not in outline_of.values():
+        if unlikeness < (math.inf,) and runs[n] not in outline_of and figures[m] in free:
             outline_of[runs[n]] = figures[m]
+            del free[figures[m]]
     unsure = []
     for run in runs:
         recorded = run.record.get("mean")
         is_edited = recorded and math.dist(recorded, _in_building(reading, run)) > _SAME_M
         if run not in outline_of:
             run.doubt = "" if is_edited else "erased, though its centre-line is still there"
-        elif not is_edited and not (_reshaped(run, in_metres(outline_of[run], reading.unit, 0)) and recorded):
-            unsure.append(run)
+        elif not is_edited:
+            is_followed = _reshaped(run, in_metres(outline_of[run], reading.unit, 0))
+            if not is_followed or not recorded:
+                unsure.append(run)
     reading.assume(
         (run.name for run in unsure),
         f"the outline and the centre-line of {listing((run.place for run in unsure), 4)} differ. "

@@ -125,7 +125,9 @@ class Trays:
             seen.add(run.name)
 
     def _kept(self) -> list[Run]:
-        return [run for run in self.runs if is_kept(self._entries.get(run.name), bool(run.doubt))]
+        """A tray that is given with its `path` takes the place of the drawn one."""
+        entries = ((run, self._entries.get(run.name)) for run in self.runs)
+        return [run for run, entry in entries if is_kept(entry, bool(run.doubt)) and not (entry and entry.path)]
 
     def _doubt_other_floors(self) -> None:
         floor, others = self._reading.floor, self._reading.other_floors
@@ -198,7 +200,8 @@ class Trays:
     def _report_left_out(self, kept: set[Run]) -> None:
         doubted = defaultdict[str, list[Run]](list)
         for run in (each for each in self.runs if each not in kept):
-            is_removed = run.name in self._entries and self._entries[run.name].remove
+            entry = self._entries.get(run.name)
+            is_removed = entry is not None and (entry.remove or entry.path is not None)
             self._reading.leave_out(run.name, "removed" if is_removed else run.doubt, [run.points])
             if not is_removed:
                 doubted[run.doubt].append(run)
