@@ -251,3 +251,15 @@ def test_trays_on_a_layer_whose_name_says_nothing(square):
     assert findings(square.tray("L9").read()) == [{"L9"}]
     assert tray_facts(square.read(layers={"trays": ["L9"]})) == [(0.45, 3.1, 15)]
     assert not square.read(layers={"trays": []}).assumptions
+
+
+def test_a_revision_knows_a_route_whose_trays_are_numbered_otherwise(draft, save, run, tmp_path):
+    """The same U is one tray, and then three."""
+    design, typed = one_link(draft.edges().save().name), one_link({"file": "hall.dxf", "layers": {"racks": ["RACKS"]}})
+    (whole,) = draft.read().trays
+    typed["floorplan"]["trays"] = [
+        {"name": f"T{3 - n}", "path": list(map(list, e))} for n, e in enumerate(whole.segments)
+    ]
+    run("plan", save(typed), "-o", tmp_path / "a", "--only", "plan")
+    out = run("plan", save(design), "-o", tmp_path / "b", "--only", "plan", "--from", tmp_path / "a" / "plan.json")[1]
+    assert "0 cables to pull, 0 to move and 0 to remove" in out

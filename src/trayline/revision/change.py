@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from trayline.measure.bill import is_pulled
 from trayline.model.figures import BomLine, Change, Task
 from trayline.model.plan import Cable, Placed, Plan
+from trayline.revision.routes import same_course
 
 
 @dataclass(frozen=True)
@@ -23,7 +24,7 @@ def difference(old: Plan, new: Plan) -> Difference:
     return Difference(
         added=tuple(name for name in new.cable if name not in old.cable),
         removed=tuple(name for name in old.cable if name not in new.cable),
-        changed=tuple(e.id for e in new.cables if e.id in old.cable and _facts(new, e) != _facts(old, old.cable[e.id])),
+        changed=tuple(e.id for e in new.cables if e.id in old.cable and _has_changed(old, new, e.id)),
     )
 
 
@@ -36,9 +37,16 @@ def change(old: Plan, new: Plan) -> Change:
     return Change(old.issue, tuple(tasks), tuple(_bill(old, new)), opened)
 
 
+def _has_changed(old: Plan, new: Plan, name: str) -> bool:
+    before, after = old.cable[name], new.cable[name]
+    if _facts(old, before) != _facts(new, after):
+        return True
+    return not all(same_course(old.route[a], new.route[b]) for a, b in zip(before.routes, after.routes, strict=True))
+
+
 def _facts(plan: Plan, cable: Cable) -> object:
     ends = [(end, plan.device[end.device].rack, plan.device[end.device].u) for end in cable.ends]
-    return cable.part, cable.length_m, ends, [plan.route[name].points for name in cable.routes]
+    return cable.part, cable.length_m, ends, len(cable.routes)
 
 
 def _place(device: Placed) -> str:

@@ -17,6 +17,7 @@ from trayline.model.netlist import Netlist
 from trayline.model.plan import JOINED, Cable, Plan
 from trayline.model.standards import Kind
 from trayline.revision.positions import may_stay
+from trayline.revision.routes import on_trays
 from trayline.words import resolve, suggest
 
 
@@ -37,14 +38,12 @@ def still_valid(old: Plan, design: Design, netlist: Netlist) -> IssuedPlan:
 def _carried_over(old: Plan, design: Design, netlist: Netlist, lengths: dict[str, float]) -> Plan:
     """The old links that the design still wants between devices that stay, with their parts."""
     hall, nets = design.floorplan, {net.id: net for net in netlist.nets}
-    trays, fixed = {tray.name for tray in hall.trays}, {(e.name, e.rack, e.u, e.model) for e in netlist.devices}
+    fixed = {(e.name, e.rack, e.u, e.model) for e in netlist.devices}
     panels = {each.name for each in may_stay((e for e in old.devices if e.role is Role.PANEL), design, netlist)}
     devices = {e.name: e for e in old.devices if e.name in panels or (e.name, e.rack, e.u, e.model) in fixed}
     by_racks = {each.racks: each.length_m for each in design.measured if each.racks}
     routes = {
-        e.id: replace(e, measured_m=by_racks.get(frozenset(e.racks), e.measured_m))
-        for e in old.routes
-        if trays.issuperset(e.trays)
+        e.id: replace(e, measured_m=by_racks.get(frozenset(e.racks), e.measured_m)) for e in on_trays(old, hall.trays)
     }
     catalog = _merged(old.catalog, design.catalog)
     cables = {
