@@ -31,6 +31,8 @@ def test_a_drawing_that_leaves_nothing_to_guess_has_no_finding(draft):
         ("Стойки", "Лотки", "Лотки силовые"),
         ("机柜", "弱电桥架", "强电桥架"),
         ("ServerCabinets", "T-CABL-TRAY", "E-CABL-TRAY"),
+        ("Racks", "Data hall tray", "Data hall power tray"),
+        ("Racks", "Fibre duct", "Fire alarm tray"),
         ("SITE$0$Racks", "Cross aisle basket", "T-CABL-TRAY-D"),
     ],
 )
@@ -77,9 +79,12 @@ def test_the_legend_is_no_part_of_the_hall(draft, heading, name):
     assert len(hall.assumptions) == 1 + bool(heading)
 
 
-def test_a_lone_rack_with_a_name_is_a_rack(square):
+def test_a_rack_that_is_unlike_the_rest_is_kept_and_reported(square):
     square.racks().tray().insert("UNIT", (15, -3), NAME="MDA")
-    assert (len(square.read().racks), square.read().assumptions) == (11, ())
+    square.insert("B7", (3.4, 2), NAME="EN-1")
+    hall = square.read()
+    assert (len(hall.racks), findings(hall)) == (12, [{"MDA"}, {"EN-1"}])
+    assert not square.read(racks=[{"name": "MDA", "use": "network"}, {"name": "EN-1", "remove": True}]).assumptions
 
 
 @pytest.mark.parametrize("style", [{"layer": "NO-PLOT"}, {"layer": "RACKS-CLEARANCE"}, {"linetype": "DASHED"}, {}])

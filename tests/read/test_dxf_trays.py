@@ -75,6 +75,7 @@ WAYS = {
     "centre-line on its own layer": lambda e: e.edges().line(PATH, "TRAY-CNTR"),
     "basket": lambda e: [e.line(beside(PATH, 0.05 * n - 0.225)) for n in range(10)],
     "drawn twice": lambda e: e.edges().edges(),
+    "hangers": lambda e: [e.edges(), *(e.line([(x, 1.6), (x, 2.4)]) for x in (3, 4.2, 5.4))],
     "hatch alone": hatched,
     "pieces": pieces,
 }
@@ -149,6 +150,9 @@ def test_a_tee_with_its_fitting(draft, route, radius):
         ("24X6 BOT EL. 10'", "ft", (0.6096, 0.1524, 3.048)),
         ("W450 +2900", "mm", (0.45, None, 2.9)),
         ("150W x 50D, BOT -300", "mm", (0.15, 0.05, -0.3)),
+        ("W=300 H=200 BOT 3100", "mm", (0.3, 0.2, 3.1)),
+        ("W=300, H=3100", "mm", (0.3, None, 3.1)),
+        ("TRAY 101 IN HALL H3", "in", (None, None, None)),
         ("TRAY T-101, 40% FILL", "mm", (None, None, None)),
     ],
 )
@@ -195,6 +199,7 @@ def test_a_tray_with_no_height_is_level_with_the_one_that_it_meets(square):
 FLY_OVERS = {
     "edges": lambda e: e.edges().edges(SHORT_CUT, 0.6),
     "noted edges": lambda e: e.edges().edges(SHORT_CUT, 0.6).text("BOT +4500", (4.4, 4.5)),
+    "over two tiers": lambda e: e.line(PATH, elevation=3).line(PATH, elevation=3.4).line(SHORT_CUT, elevation=4.5),
     "noted lines": lambda e: e.line(PATH).line(SHORT_CUT).text("300 TRAY +4500", (4.1, 4.5)),
     "lines in 3D": lambda e: e.line(PATH, elevation=3).line(SHORT_CUT, elevation=4.5),
     "noted as power": lambda e: e.line(PATH).line([(4, 2), (4, 7)]).text("POWER TRAY", (4.1, 4.5)),
@@ -245,6 +250,11 @@ def test_a_single_line_among_edges(square):
     hall = square.tray().line([(9, 2), (9, 5)]).read(**AT_3)
     assert (tray_facts(hall), "no second edge" in hall.assumptions[-1].message) == ([(0.3, 3, 3), (0.45, 3, 15)], True)
     assert "overrules" in hall.assumptions[0].message
+
+
+def test_a_ladder_among_single_lines(square):
+    hall = square.edges([(1, 2), (7, 2)]).rungs([(1, 2), (7, 2)]).line([(2, 2), (2, 7), (9, 7)]).read(**AT_3)
+    assert tray_facts(hall) == [(0.3, 3, 12), (0.45, 3, 6)]
 
 
 def test_trays_on_a_layer_whose_name_says_nothing(square):

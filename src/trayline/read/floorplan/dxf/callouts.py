@@ -25,8 +25,9 @@ _LENGTH = (
     rf"""(?:\d+ ?'(?!')(?:[ -]*\d+(?:\.\d+)?(?: \d/\d+)? ?(?:"|''))?|{_NUMBER} ?(?:[mc]?m\b|mm|in\b|ft\b|"|'')?)"""
 )
 _START = r"(?<![\w.,+-])"
-_SIZE = re.compile(
-    rf"{_START}(?:kr|ct|[wb] ?=? ?)?({_LENGTH}) ?[wb]? ?[x\u00d7*/] ?[hd]? ?({_LENGTH})(?:(?<! )[hd]\b)?"
+_SIZES = (
+    re.compile(rf"{_START}(?:kr|ct|[wb] ?=? ?)?({_LENGTH}) ?[wb]? ?[x\u00d7*/] ?[hd]? ?({_LENGTH})(?:(?<! )[hd]\b)?"),
+    re.compile(rf"{_START}[wb] ?[=:] ?({_LENGTH})[ ,;]*[hd] ?[=:] ?({_LENGTH})"),
 )
 _WIDTH = re.compile(rf"{_START}(?:[wb] ?[=:]? ?({_LENGTH})|({_LENGTH}) ?(?:w\b|wide|breit|(?![\w.,%])))")
 _OF_A_TRAY = r"b\.?o\.?[tclb]|t\.?o\.?[tl]|bottom|ukt?r?|ukkt|okt?r?|u/s"
@@ -60,16 +61,17 @@ def callout(text: str, on_tray_layer: bool, units: str, floor: float) -> Callout
     bare = ("in", "mm") if units in ("in", "ft") else ("mm", "cm") if units == "cm" else ("mm",)
     width = depth = height = None
     is_of_tray = on_tray_layer or says.TRAY(text)
-    if size := _SIZE.search(rest):
+    for size in filter(None, (pattern.search(rest) for pattern in _SIZES)):
         sides = [sorted(filter(None, (_metres(side, unit) for side in size.groups()))) for unit in bare]
-        depth, width = next((e for e in sides if e[1:] and 0.02 <= e[0] <= 0.3 and _is_width(e[1])), (None, None))
-        rest, is_of_tray = rest.replace(size[0], " "), is_of_tray or bool(width)
-    for found in filter(None, (pattern.search(rest) for pattern in _HEIGHTS)):
+        if likely := [each for each in sides if each[1:] and 0.02 <= each[0] <= 0.305 and _is_width(each[1])]:
+            (depth, width), rest, is_of_tray = likely[0], rest.replace(size[0], " "), True
+    for found in [each for pattern in _HEIGHTS for each in pattern.finditer(rest)]:
         if (is_of_tray or found["own"]) and (height := _height(found["height"], bare, floor)):
             rest = rest.replace(found[0], " ")
             break
     if not width and is_of_tray:
-        sizes = (_metres(found[1] or found[2], unit) for found in _WIDTH.finditer(rest) for unit in bare)
+        typed = [found[1] or found[2] for found in _WIDTH.finditer(rest)]
+        sizes = (_metres(each, "mm") for each in typed if not _is_an_id(each))
         width = next(filter(_is_width, sizes), None)
     is_power = says.POWER(text) and not says.DATA(text)
     doubt = ("for power" if is_power else says.why_not_built(re.sub(r"(?i)\balt\b", "", text))) if is_of_tray else ""
@@ -81,9 +83,10 @@ def with_callouts(reading: Reading, runs: list[Run], passed_over: list[Run]) -> 
     every = [*runs, *passed_over]
     lines = [run.line for run in every]
     tree, notes = STRtree(lines), defaultdict[Run, list[tuple[float, Callout]]](list)
-    recorded = {run.name for run in runs if run.record}
+    recorded, not_ours = {run.name for run in runs if run.record}, {run.figure.layer for run in passed_over}
     for words, spots, said in _callouts(reading):
-        if words.text.partition(":")[0].removesuffix(" (proposed)") in recorded:  # a label that Trayline wrote
+        is_our_label = words.text.partition(":")[0].removesuffix(" (proposed)") in recorded
+        if is_our_label or words.layer in not_ours:
             continue
         near = tree.query(Point(spots[0]).union(Point(spots[-1])), "dwithin", _BESIDE_M + WIDEST_M / 2).tolist()
         choices = [(_misfit(every[n], lines[n], words, spots, said), n) for n in near if lines[n].length]
@@ -98,14 +101,15 @@ def _callouts(reading: Reading) -> Iterator[tuple[Words, list[list[float]], Call
     leaders = [each.points[:, :2] * reading.unit for group in reading.sheet.groups for each in group.leaders]
     tails, layers = STRtree([Point(each[-1]) for each in leaders]), {e.casefold() for e in reading.layers.trays}
     for words in reading.sheet.words:
-        on_tray_layer = words.layer.casefold() in layers or says.TRAY(words.layer)
+        text, on_tray_layer = words.paragraph, words.layer.casefold() in layers or says.TRAY(words.layer)
         is_foreign = says.OTHER_PLANT(words.layer) or says.discipline_and_status(words.layer)[0] in ("M", "P", "F", "S")
-        if words.line or (is_foreign and not on_tray_layer) or says.OTHER_PLANT(words.paragraph):
+        is_foreign = (is_foreign and not on_tray_layer) or (says.OTHER_PLANT(text) and not says.TRAY(text))
+        if words.line or is_foreign:
             continue
-        if (said := callout(words.paragraph, on_tray_layer, reading.units, reading.floor)) != Callout():
+        if (said := callout(text, on_tray_layer, reading.units, reading.floor)) != Callout():
             start, middle = words.at[:, :2] * reading.unit
-            text = LineString([start, 2 * middle - start])
-            led = tails.query_nearest(text, max_distance=3 * abs(words.height) * reading.unit + 0.001).tolist()
+            baseline = LineString([start, 2 * middle - start])
+            led = tails.query_nearest(baseline, max_distance=3 * abs(words.height) * reading.unit + 0.001).tolist()
             for spots in [[leaders[n][0].tolist()] for n in led] or [[start.tolist(), middle.tolist()]]:
                 yield words, spots, said
 
@@ -155,7 +159,7 @@ def _as_said(run: Run, said: Callout) -> Run:
 def _height(typed: str, bare: tuple[str, ...], floor: float) -> float | None:
     """Above the floor, in whichever unit makes it a tray's height. On an upper floor it may be given from the datum."""
     for unit in (*bare, "ft", "m") if "in" in bare else (*bare, "m", "cm"):
-        if value := _metres(typed, unit):
+        if (value := _metres(typed, unit)) and not (typed.strip().isdigit() and unit in ("m", "ft")):
             value = round(value - floor, 4) if floor >= _LOWEST_M and value >= floor + _LOWEST_M else value
             if _LOWEST_M <= value <= _HIGHEST_M or -_DEEPEST_FLOOR_M <= value <= -0.05:
                 return value
@@ -168,6 +172,11 @@ def _metres(typed: str, unit: str) -> float | None:
         return values.length(re.sub(r",(?=\d{3} ?mm)", "", plain).replace(",", "."), unit)
     except values.Invalid:
         return None
+
+
+def _is_an_id(typed: str) -> bool:
+    """As in TRAY 101: a bare number that is no round width."""
+    return typed.strip().isdigit() and int(typed) % 25 != 0 and int(typed) % 60 != 0
 
 
 def _is_width(size: float | None) -> bool:

@@ -13,6 +13,7 @@ from trayline.read.floorplan.dxf.sheet import Figure
 
 _MOSTLY = 0.7
 """If this share of a layer's loose lines pair off, the layer is drawn as edges."""
+_LONG_M, _UNUSUALLY_WIDE_M = 2.0, 1.0
 
 
 @dataclass
@@ -55,26 +56,29 @@ def tray_lines(figures: list[Figure], hatches: list[Figure], drawn_as: str | Non
 
 
 def _read_level(figures: list[Figure], drawn_as: str | None, found: TrayLines) -> None:
+    """Outlines are always trays. Loose lines are edges if most of them pair off, or if they have rungs."""
     outlines = [each for each in figures if edges.is_outline(each)]
     rails = {each for each in outlines if Polygon(each.points[:, :2]).buffer(-edges.RAIL_M / 2).is_empty}
     outlined = edges.without_false(edges.within_outlines(_without(outlines, rails)))
-    axes = [each for each in figures if not each.closed and "CENT" in each.linetype and not drawn_as]
-    loose = _uncovered(_without(figures, {*outlines, *axes} - rails), outlined)
-    paired = edges.between_lines(loose)
-    runs = edges.without_false([*outlined, *paired])
-    unpaired = edges.attach_fittings(runs, _without(figures, set(axes)))
+    centres = [each for each in figures if not each.closed and "CENT" in each.linetype and not drawn_as]
+    loose = _uncovered(_without(figures, {*outlines, *centres} - rails), outlined)
     singles = _without(loose, rails)
+
+    runs = edges.without_false([*outlined, *edges.between_lines(loose)])
+    unpaired = edges.attach_fittings(runs, _without(figures, set(centres)))
+    from_singles = set(singles)
+    paired = [run for run in runs if run.figure in from_singles and run.line.length > _LONG_M]
+    is_certain = drawn_as == "edges" or edges.have_rungs(paired, singles)
     left_over = sum(run.line.length for run in unpaired if not run.figure.closed)
-    if drawn_as == "edges" or left_over <= (1 - _MOSTLY) * sum(LineString(e.points[:, :2]).length for e in singles):
+    if is_certain or left_over <= (1 - _MOSTLY) * sum(LineString(each.points[:, :2]).length for each in singles):
         found.unpaired += unpaired
-        found.doubtful += [run for run in set(runs) & set(paired) if (run.width or 0) > 1 and run.line.length > 2]
+        found.doubtful += [run for run in paired if (run.width or 0) > _UNUSUALLY_WIDE_M and not is_certain]
     else:
-        found.doubtful += [run for run in paired if run.line.length > 2 and run.figure not in rails]
-        runs = [*outlined, *edges.without_false(edges.between_lines([each for each in loose if each in rails]))]
+        found.doubtful += paired
+        centres += singles
+        runs = [*outlined, *edges.without_false(edges.between_lines(_without(loose, from_singles)))]
         edges.attach_fittings(runs, outlines)
-        axes += singles
-    found.runs += [*map(as_centre_line, axes), *runs]
-    found.doubtful = [] if drawn_as else sorted(found.doubtful, key=lambda run: run.points[0, :2].tolist())
+    found.runs += [*map(as_centre_line, centres), *runs]
 
 
 def _uncovered(loose: list[Figure], outlined: list[Run]) -> list[Figure]:

@@ -22,6 +22,8 @@ _PARALLEL = 0.02
 _BEND_STEP = math.radians(7.5)
 _LARGEST_FITTING_M = 3.5
 _SHORTEST_TRAY_M = 0.9
+_FACETED = 12
+"""An outline with so many points follows a curve, so its short stretches are tray too."""
 _MOST_NEIGHBOURS = 400
 
 
@@ -48,8 +50,8 @@ def within_outlines(outlines: list[Figure]) -> list[Run]:
     for figure in outlines:
         shape = Polygon(figure.points[:, :2])
         for run in (*_straights([figure]), *_bends([figure])):
-            is_long = run.line.length > 1.02 * (run.width or 0) or len(run.points) > 2
-            if is_long and shape.covers(run.line.interpolate(0.5, normalized=True)):
+            is_fitting = run.line.length < 1.02 * (run.width or 0) and len(figure.points) < _FACETED
+            if not is_fitting and shape.covers(run.line.interpolate(0.5, normalized=True)):
                 found.append(run)
     return found
 
@@ -60,15 +62,23 @@ def between_lines(figures: list[Figure]) -> list[Run]:
     return [*_straights(figures, rungs_of=rails), *_bends(figures)]
 
 
+def have_rungs(runs: list[Run], figures: list[Figure]) -> bool:
+    """Whether lines across them, two or more to a run, show that they are trays."""
+    segments = np.array([ends for figure in figures for ends in _straight_pieces(figure)]).reshape(-1, 2, 2)
+    return bool(runs) and len(_rungs(segments, runs)) >= 2 * len(runs)
+
+
 def without_false(runs: list[Run]) -> list[Run]:
     """Without what lies between two rungs, between the ends of two trays, or between a tray's inner lines."""
     lines, bodies, widths = [e.line for e in runs], [body(e, 0.01) for e in runs], [e.width or 0 for e in runs]
     size = [(round(line.length, 2), width, -n) for n, (line, width) in enumerate(zip(lines, widths, strict=True))]
     rails, false = 2 * RAIL_M + 0.005, set()
     for n, m in STRtree(bodies).query(lines, predicate="dwithin", distance=WIDEST_M / 2).T.tolist() if runs else ():
-        spans_it = size[m] > size[n] and abs(lines[n].length - widths[m]) <= rails and _is_square(lines[n], lines[m])
+        is_across = size[m] > size[n] and _is_square(lines[n], lines[m])
+        gap, as_long_as_a_rung = bodies[m].distance(lines[n].centroid), abs(lines[n].length - widths[m]) <= rails
         is_narrower = 0 < widths[m] - widths[n] <= rails or (widths[m] == widths[n] and size[m] > size[n])
-        if spans_it and bodies[m].distance(lines[n].centroid) <= widths[n] / 2 + 0.03:
+        between_hangers = not gap and lines[n].length < widths[n]
+        if is_across and (between_hangers or (as_long_as_a_rung and gap <= widths[n] / 2 + 0.03)):
             false.add(n)
         if is_narrower and bodies[m].buffer(RAIL_M).covers(bodies[n]):
             false.add(n)

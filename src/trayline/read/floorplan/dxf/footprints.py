@@ -39,6 +39,8 @@ class Footprint:
     """The drawing gives it no name of its own."""
     doubt: str = ""
     """Why it is not taken for a rack."""
+    oddity: str = ""
+    """Why it may be no rack, though it is taken for one."""
 
     @property
     def block(self) -> str:
@@ -109,7 +111,7 @@ def _in_group(group: Group, wanted: set[str], unit: float, known: _Known) -> lis
 
 
 def _corners(found: Footprint, unit: float) -> Points:
-    return np.array([(x, y, found.z) for x, y in found.outline.exterior.coords]) / unit
+    return np.array([(x / unit, y / unit, found.z / unit) for x, y in found.outline.exterior.coords])
 
 
 def _search(group: Group, wanted: set[str], unit: float, known: _Known) -> list[Footprint]:

@@ -7,6 +7,7 @@ from itertools import pairwise
 
 import networkx as nx
 import numpy as np
+from networkx.utils import UnionFind
 from shapely import LineString, Point, STRtree, get_coordinates
 
 from trayline.measure.trays import DROP_M, JOIN_M
@@ -39,7 +40,7 @@ class Junctions:
                 self.crossings.append((runs[n], runs[m]))
 
     def fly_overs(self, racks: list[Footprint]) -> list[Run]:
-        """The runs that cross one network of trays and no other, join it nowhere, and serve no rack of their own."""
+        """The runs that join none of the trays which they cross, and that no rack needs."""
         bare = [pair for pair in self.crossings if not self._is_joint(*pair)]
         if not bare:
             return []
@@ -50,12 +51,12 @@ class Junctions:
         networks = list(nx.connected_components(graph))
         network_of = {run: n for n, members in enumerate(networks) for run in members}
         crossed: list[set[int]] = [set() for _ in networks]
-        stays = self._serving(racks, network_of)
+        stays, sharing = self._serving(racks, network_of)
         for one, other in (*bare, *((other, one) for one, other in bare)):
             crossed[network_of[one]].add(network_of[other])
             if one.record or one.points[:, 2].max() < np.nan_to_num(other.points[:, 2].min(), nan=0) - JOIN_M:
                 stays.add(network_of[one])
-        flying = {n for n, others in enumerate(crossed) if len(others) == 1 and n not in stays and others <= stays}
+        flying = {n for n, others in enumerate(crossed) if len({sharing[m] for m in others & stays}) == 1} - stays
         return [run for run in self._runs if network_of[run] in flying]
 
     def bare_crossings(self) -> Iterator[tuple[Run, Run, Points]]:
@@ -98,16 +99,17 @@ class Junctions:
         first: Points = get_coordinates(self._lines[one].intersection(self._lines[other]))[0]
         return first
 
-    def _serving(self, racks: list[Footprint], network_of: dict[Run, int]) -> set[int]:
-        """The networks that run along a row, or are the only one within some rack's reach."""
+    def _serving(self, racks: list[Footprint], network_of: dict[Run, int]) -> tuple[set[int], UnionFind]:
+        """The networks that run along a row or alone reach some rack; and the sets that serve the same racks."""
         pieces = [(run, a, b) for run in self._runs for a, b in pairwise(run.points[:, :2])]
-        tree, found = STRtree([LineString([a, b]) for _, a, b in pieces]), set[int]()
+        tree, serving, sharing = STRtree([LineString([a, b]) for _, a, b in pieces]), set[int](), UnionFind()
         for rack in racks:
             near = [pieces[n] for n in tree.query(rack.outline, predicate="dwithin", distance=DROP_M)]
-            found |= {network_of[e] for e, a, b in near if abs((b - a) @ heading(rack.front)) < 0.2 * math.dist(a, b)}
-            if len(reached := {network_of[run] for run, _, _ in near}) == 1:
-                found |= reached
-        return found
+            along = {network_of[e] for e, a, b in near if abs((b - a) @ heading(rack.front)) < 0.2 * math.dist(a, b)}
+            reached = {network_of[run] for run, _, _ in near}
+            serving |= reached if len(reached) == 1 else along
+            sharing.union(*along)
+        return serving, sharing
 
 
 def needs_riser(one: Run, other: Run) -> bool:

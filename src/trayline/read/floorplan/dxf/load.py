@@ -148,7 +148,7 @@ class _Reader:
             message = f"its blocks are nested more than {limits.BLOCK_DEPTH} deep, or one holds itself"
             raise InputError(Problem(self._where, message, "explode the outer blocks, and save it again"))
         if known is None:
-            is_reference = layout.block.is_xref and not len(layout)
+            is_reference = (layout.block.is_xref or layout.block.is_xref_overlay) and not len(layout)
             known = self._referenced(layout, depth) if is_reference else self._block(layout, file, depth)
             self._blocks[file, layout.name] = known
         return known

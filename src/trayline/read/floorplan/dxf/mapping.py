@@ -97,10 +97,12 @@ def _reasons_against(key: str, blocks: dict[str, set[str]], hidden: dict[str, st
     reasons = {layer: hidden.get(layer.casefold()) or says.why_not_built(layer) for layer in blocks}
     live = [layer for layer in blocks if not reasons[layer]]
     if key == "trays":
-        has_telecom = any(_is_telecom(layer) for layer in live)
-        for layer in (each for each in live if not _is_telecom(each)):
+        has_telecom = any(_is_telecom(layer) and not _other_trade(layer) for layer in live)
+        for layer in live:
             is_electrical = says.ELECTRICAL(layer) or says.discipline_and_status(layer)[0] == "E"
-            reasons[layer] = _other_trade(layer) or "electrical" * (has_telecom and is_electrical)
+            reasons[layer] = _other_trade(layer) or "electrical" * (
+                has_telecom and is_electrical and not _is_telecom(layer)
+            )
     if key == "racks":
         ours = [layer for layer in live if not _other_trade(layer)] or [e for e in live if says.RACK(e)]
         sure = [layer for layer in ours if _is_telecom(layer) or any(map(says.RACK, (layer, *blocks[layer])))]
@@ -118,12 +120,10 @@ def _is_telecom(layer: str) -> bool:
 
 
 def _other_trade(layer: str) -> str:
-    if says.DATA(layer):
-        return ""
     if says.POWER(layer):
         return "for power"
     is_mechanical = says.discipline_and_status(layer)[0] in ("M", "P", "F") and not says.RACK(layer)
-    return "another trade's" if is_mechanical or (says.OTHER_PLANT(layer) and not says.TRAY(layer)) else ""
+    return "another trade's" if is_mechanical or says.OTHER_PLANT(layer) else ""
 
 
 def likely_units(sheet: Sheet, layers: list[str]) -> str | None:

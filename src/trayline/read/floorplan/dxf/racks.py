@@ -40,6 +40,7 @@ def find_racks(reading: Reading, passed_over: dict[str, str]) -> list[Footprint]
     _name(reading, found)
     _doubt_other_plant(found)
     _doubt_clearances(found)
+    _mark_strangers(found)
     for layer, reason in passed_over.items():
         others = [each for each in footprints(sheet.model, [layer], unit) if each.plausible]
         others = [each for each in others if each.layer == layer and abs(each.z - reading.floor) < STOREY_M]
@@ -72,6 +73,8 @@ def doubt_symbols(reading: Reading, found: list[Footprint], trays: list[LineStri
             each.doubt = "a symbol in the legend"
         elif forms and (each.is_numbered or (_PLACEHOLDER.search(each.name) and not is_like_the_rest)):
             each.doubt = "standing apart from the trays, with no name like the others'"
+        elif trays and not any(each.path for each in reading.given.trays):
+            each.oddity = "out of every tray's reach"
 
 
 def settle_racks(reading: Reading, found: list[Footprint]) -> list[Footprint]:
@@ -94,6 +97,7 @@ def settle_racks(reading: Reading, found: list[Footprint]) -> list[Footprint]:
             f"left out of the racks, as {doubt}: {_located(shapes)}.",
             f"Agree with `racks: [{{name: {shapes[0].name}, remove: true}}]`, or keep one with `remove: false`.",
         )
+    _report_oddities(reading, [each for each in kept if each.oddity and each.name not in entries])
     if not reading.sheet.own:
         kept.sort(key=lambda rack: natural(rack.name))
     numbered = [each for each in kept if each.is_numbered]
@@ -107,6 +111,16 @@ def settle_racks(reading: Reading, found: list[Footprint]) -> list[Footprint]:
     find_rows(drawn.racks, (given.rack or RackKeys()).width)
     own.restore_racks(drawn.racks, kept)
     return kept
+
+
+def _report_oddities(reading: Reading, odd: list[Footprint]) -> None:
+    for oddity in dict.fromkeys(each.oddity for each in odd):
+        shapes = [each for each in odd if each.oddity == oddity]
+        reading.assume(
+            (each.name for each in shapes),
+            f"taken as racks, though {oddity}: {_located(shapes)}.",
+            f"Agree with `racks: [{{name: {shapes[0].name}, remove: false}}]`, or drop one with `remove: true`.",
+        )
 
 
 def _located(shapes: list[Footprint]) -> str:
@@ -182,6 +196,16 @@ def _doubt_other_plant(found: list[Footprint]) -> None:
             doubts[each] = "to be demolished"
     for each in doubts if len(doubts) < len(found) else ():
         each.doubt = doubts[each]
+
+
+def _mark_strangers(found: list[Footprint]) -> None:
+    """Those whose block and whose name are both unlike those of most racks."""
+    blocks = Counter(each.block for each in found)
+    usual = [each for each in found if says.RACK(each.block) or 2 * blocks[each.block] > len(found)]
+    forms = {names.form_of(each.name) for each in usual}
+    for each in set(found) - set(usual) if 2 * len(usual) > len(found) else ():
+        if each.block and not each.record and not each.is_numbered and names.form_of(each.name) not in forms:
+            each.oddity = "neither their block nor their name is like the others'"
 
 
 def _doubt_clearances(found: list[Footprint]) -> None:

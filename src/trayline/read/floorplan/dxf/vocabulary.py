@@ -49,7 +49,8 @@ ANNOTATION = Term(
 LEGEND = Term("legn key leyenda symbol", "legend zeichenerkl условные 图例 凡例")
 CLEARANCE = Term(
     "clr clrn clear swing nplt hac cac degagement",
-    r"clearance aisle\s?contain contain\w*\saisle service\s?(?:area|zone|space) maint"
+    r"clearance aisle\s?contain contain\w*\saisle "
+    r"service\s?(?:area|zone|space) maint"
     r" keep\s?out wartung freiraum bedienfl einhausung",
 )
 CENTRE_LINE = Term("cntr cl ctr axe axis achse eje", r"cent(?:er|re)\s?line ^center ^centre")
@@ -60,7 +61,7 @@ DEMOLISHED = Term(
 FUTURE = Term("futr fut nic", "futur zukunft toekomst 预留 将来")
 DATA = Term(
     "it ict comm elv dat tel lan net cfa edv fo lwl dados datos",
-    r"data daten tele comms network netzwerk server fib(?:er|re?|ra) copper optic courants?\sfaible schwachstrom"
+    r"data(?!\s?(?:hall|cent)) daten tele comms network netzwerk server fib(?:er|re?|ra) copper optic courants?\sfaible schwachstrom"
     " слаботоч 弱电 弱電",
 )
 POWER = Term(
@@ -71,8 +72,9 @@ POWER = Term(
 ELECTRICAL = Term("lv elt el", "ele[ck]tr elec elettr электр")
 OTHER_PLANT = Term(
     r"hvac mech crac crah cdu ahu fcu acu irc lcp pdu rpp ups usv sts ats mcc ppc in\s?row"
-    " furn fire plumbing clim cvc duct",
-    r"cool(?:er|ing) chiller mechanical furniture batter switchgear switchboard panelboard transformer sprinkler"
+    " furn fire plumbing clim cvc bms security",
+    r"cool(?:er|ing) chiller mechanical (?:air|supply|return|extract)\s?duct ductwork"
+    r" furniture batter switchgear switchboard panelboard transformer sprinkler"
     r" power\s?panel klima kuhl kalte verteilung onduleur refriger condizion кондиц 空调 空調",
 )
 FRONT, REAR = Term("front fr vorne avant frente fronte voor"), Term("rear back hinten arriere retro trasera achter")
