@@ -67,6 +67,12 @@ def test_the_mapping_that_is_printed_keeps_the_heights_and_the_findings(run, pla
     assert [(each.rule, each.message) for each in plan.findings] == [("drawing", finding["message"])]
 
 
+def test_reach_says_what_was_assumed(run, tmp_path):
+    (tmp_path / "runs.csv").write_text("from_rack,to_rack,speed\nR1,S1,400G\n")
+    err = run("reach", tmp_path / "runs.csv", "--floorplan", Draft(tmp_path).racks().edges().save())[2]
+    assert "2.8 m is assumed" in err
+
+
 def test_the_sheets_are_square_to_a_turned_hall(planned, tmp_path):
     original = Draft(tmp_path, turn=33, at=(250_000, 90_000)).racks().tray()
     files = render(planned(one_link(original.save().name)), ["dxf", "drawings"]).files

@@ -59,6 +59,7 @@ def _reach(args: argparse.Namespace) -> int:
     from trayline.stages.route.propose import with_trays
 
     hall, notes = read_hall(args.floorplan) if args.floorplan else (None, [])
+    notes += [f"{each.message}\n  fix: {each.fix}" for each in (hall.assumptions if hall else ())]
     runs, skipped = read_runs(args.runs, {rack.name for rack in hall.racks} if hall else None)
     if hall and not hall.trays:
         skipped.append(

@@ -16,6 +16,7 @@ from trayline.read.floorplan.dxf.load import read_sheet
 from trayline.read.floorplan.dxf.mapping import Mapping, doubt_of_units, proposed, with_racks_by_shape
 from trayline.read.floorplan.dxf.reading import Reading
 from trayline.read.floorplan.dxf.sheet import Sheet
+from trayline.read.floorplan.dxf.tray_runs import find_runs
 from trayline.read.floorplan.dxf.trays import Trays, long_lines
 from trayline.read.floorplan.keys import FloorplanKeys
 from trayline.read.yaml import Document
@@ -110,9 +111,9 @@ def _racks_and_trays(reading: Reading, mapping: Mapping) -> None:
         for key, reasons in mapping.passed_over.items()
     }
     shapes = racks.find_racks(reading, seen.get("racks", {}))
-    trays = Trays(reading, list(seen.get("trays", {})))
-    racks.doubt_symbols(reading, shapes, long_lines(trays.runs))
-    trays.settle(racks.settle_racks(reading, shapes))
+    found = find_runs(reading, list(seen.get("trays", {})))
+    racks.doubt_symbols(reading, shapes, long_lines(found.runs))
+    Trays(reading, found).settle(racks.settle_racks(reading, shapes))
 
 
 def _areas(reading: Reading, is_guessed: bool) -> None:

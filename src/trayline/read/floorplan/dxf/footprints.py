@@ -12,6 +12,7 @@ from shapely import LineString, Point, Polygon, STRtree, get_coordinates, get_pa
 from trayline.model.geometry import heading
 from trayline.read.floorplan.dxf import vocabulary as says
 from trayline.read.floorplan.dxf.sheet import Figure, Group, Points
+from trayline.words import listing, point
 
 STOREY_M = 2.0
 """Things that differ in z by this much are on different floors."""
@@ -61,9 +62,9 @@ class Footprint:
         corners = [(a * self.depth / 2, b * self.width / 2) for a, b in ((1, 1), (1, -1), (-1, -1), (-1, 1))]
         return Polygon([(self.at[0] + a * dx - b * dy, self.at[1] + a * dy + b * dx) for a, b in corners])
 
-    def offset_of(self, point: Collection[float]) -> tuple[float, float]:
+    def offset_of(self, spot: Collection[float]) -> tuple[float, float]:
         """How far a point is from its centre: towards its front, and to one side."""
-        (dx, dy), (x, y) = heading(self.front), point
+        (dx, dy), (x, y) = heading(self.front), spot
         return (x - self.at[0]) * dx + (y - self.at[1]) * dy, (y - self.at[1]) * dx - (x - self.at[0]) * dy
 
     def face(self, front: float) -> None:
@@ -76,6 +77,11 @@ class Footprint:
 def footprints(model: Group, layers: Collection[str], unit: float) -> list[Footprint]:
     """All on some layers that is shaped like a rack, whatever its size. A block faces its own -y."""
     return _in_group(model, {name.casefold() for name in layers}, unit, {}) if layers else []
+
+
+def located(found: list[Footprint]) -> str:
+    """The first few, each with its place, for a message."""
+    return listing((f"{each.name} at {point(each.at)}" for each in found), 4)
 
 
 def neighbours(found: list[Footprint]) -> list[list[Footprint]]:

@@ -1,6 +1,5 @@
-"""Which of a drawing's shapes are racks, and which way they face."""
+"""Which of a drawing's shapes are racks, and what they are called."""
 
-import math
 import re
 from collections import Counter, defaultdict
 
@@ -14,16 +13,14 @@ from trayline.read.catalog.generic import natural
 from trayline.read.floorplan.drawn import DrawnRack, find_rows
 from trayline.read.floorplan.dxf import names, own
 from trayline.read.floorplan.dxf import vocabulary as says
-from trayline.read.floorplan.dxf.footprints import STOREY_M, Footprint, footprints, neighbours, south_or_east
+from trayline.read.floorplan.dxf.footprints import STOREY_M, Footprint, footprints, located, neighbours
+from trayline.read.floorplan.dxf.fronts import find_fronts
 from trayline.read.floorplan.dxf.reading import Reading
-from trayline.read.floorplan.dxf.sheet import Group, Words
-from trayline.read.floorplan.keys import OneRackKeys, RackKeys, by_name, is_kept
+from trayline.read.floorplan.keys import RackKeys, by_name, is_kept
 from trayline.words import count, listing, metres, number, point
 
 LEGEND_M = 6.0
 """A legend's samples are this close to its heading."""
-_WIDEST_M = 0.9
-"""A longer side than this is a rack's depth, whatever stands beside it."""
 _PLACEHOLDER = re.compile(r"xx|nn|##|\?|typ|rack|cab|name|\bid\b|(?<!\d)00+$", re.I)
 
 
@@ -94,7 +91,7 @@ def settle_racks(reading: Reading, found: list[Footprint]) -> list[Footprint]:
     for doubt, shapes in doubted.items():
         reading.assume(
             (each.name for each in shapes),
-            f"left out of the racks, as {doubt}: {_located(shapes)}.",
+            f"left out of the racks, as {doubt}: {located(shapes)}.",
             f"Agree with `racks: [{{name: {shapes[0].name}, remove: true}}]`, or keep one with `remove: false`.",
         )
     _report_oddities(reading, [each for each in kept if each.oddity and each.name not in entries])
@@ -103,10 +100,10 @@ def settle_racks(reading: Reading, found: list[Footprint]) -> list[Footprint]:
     numbered = [each for each in kept if each.is_numbered]
     reading.assume(
         (each.name for each in numbered),
-        f"{count(len(numbered), 'rack')} with no name, or with another's, had to be numbered: {_located(numbered)}.",
+        f"{count(len(numbered), 'rack')} with no name, or with another's, had to be numbered: {located(numbered)}.",
         "Say where the names are with `names: {attribute: TAG}` or `names: {layer: LAYER}`, or name them in CAD.",
     )
-    _face(reading, kept, entries)
+    find_fronts(reading, kept, entries)
     drawn.racks = [_drawn(each, reading.sheet.file) for each in kept]
     find_rows(drawn.racks, (given.rack or RackKeys()).width)
     own.restore_racks(drawn.racks, kept)
@@ -118,13 +115,9 @@ def _report_oddities(reading: Reading, odd: list[Footprint]) -> None:
         shapes = [each for each in odd if each.oddity == oddity]
         reading.assume(
             (each.name for each in shapes),
-            f"taken as racks, though {oddity}: {_located(shapes)}.",
+            f"taken as racks, though {oddity}: {located(shapes)}.",
             f"Agree with `racks: [{{name: {shapes[0].name}, remove: false}}]`, or drop one with `remove: true`.",
         )
-
-
-def _located(shapes: list[Footprint]) -> str:
-    return listing((f"{each.name} at {point(each.at)}" for each in shapes), 4)
 
 
 def _report_odd_sizes(reading: Reading, odd: list[Footprint]) -> None:
@@ -185,14 +178,18 @@ def _name(reading: Reading, found: list[Footprint]) -> None:
 
 
 def _doubt_other_plant(found: list[Footprint]) -> None:
-    """By its block's name, its own, or its type. If all would go, the words mean something else here."""
-    doubts = {}
+    """By its name, its type, or its block's name. A word that is said of every rack means something else here."""
+    labels = {}
     for each in found:
         types = [text for tag, text in each.attributes.items() if re.search("TYP|DESC|FUNC|USE", tag)]
-        labels = [] if each.record else [each.name, each.block, *(text for text in types if not says.RACK(text))]
-        if any(map(says.OTHER_PLANT, labels)):
+        labels[each] = set() if each.record else {each.name, each.block, *(e for e in types if not says.RACK(e))}
+    uses = Counter(label for own_labels in labels.values() for label in own_labels)
+    doubts = {}
+    for each in found:
+        telling = [label for label in labels[each] if not (says.RACK(label) and 2 * uses[label] > len(found))]
+        if any(map(says.OTHER_PLANT, telling)):
             doubts[each] = "cooling, power or other plant"
-        elif any(map(says.DEMOLISHED, labels)):
+        elif any(map(says.DEMOLISHED, telling)):
             doubts[each] = "to be demolished"
     for each in doubts if len(doubts) < len(found) else ():
         each.doubt = doubts[each]
@@ -221,65 +218,6 @@ def _doubt_clearances(found: list[Footprint]) -> None:
             is_lesser = (each.dashed and not rack.dashed) or (each.is_numbered and not rack.is_numbered)
             if is_lesser and is_before(each, rack):
                 each.doubt = "the clearance at a rack's face"
-
-
-def _face(reading: Reading, racks: list[Footprint], entries: dict[str, OneRackKeys]) -> None:
-    """Turns each to its true front, and reports those that nothing settles."""
-    given = reading.given
-    blocks = {name.casefold(): keys.front for name, keys in given.blocks.items()}
-    sideways, bare = [], []
-    for rack, near in zip(racks, neighbours(racks), strict=True):
-        is_settled = rack.name in entries and entries[rack.name].front is not None
-        if rack.record:
-            continue
-        if rack.insert and (front := blocks.get(rack.block.casefold())) is not None:
-            rack.face(_in_drawing(rack.insert, round(front / 90) * 90))
-            continue
-        if is_turned := _is_sideways(rack, near):
-            rack.face(_in_drawing(rack.insert, 0) if rack.insert else south_or_east(rack.front + 90))
-        if rack.insert and (mark := _front_mark(rack, rack.insert.words, reading.unit)):
-            rack.face(rack.front + (180 if mark < 0 else 0))
-        elif rack.insert and is_turned and not is_settled:
-            sideways.append(rack)
-        elif not rack.insert and not is_settled and not (given.rack and given.rack.front is not None):
-            bare.append(rack)
-    if sideways:
-        reading.assume(
-            (each.name for each in sideways),
-            f"block {listing(dict.fromkeys(each.block for each in sideways))} is drawn with its depth along x, "
-            f"and its +x side is taken as the front of {_located(sideways)}.",
-            f'Confirm it with `blocks: {{"{sideways[0].block}": {{front: east}}}}`, or turn them round with `west`.',
-        )
-    if bare:
-        reading.assume(
-            (each.name for each in bare),
-            f"a bare rectangle shows no front, so these are taken to face south or east: {_located(bare)}.",
-            f'Give each row its own, as in `racks: [{{name: "{bare[0].name.rstrip("0123456789")}*", front: north}}]`.',
-        )
-
-
-def _is_sideways(rack: Footprint, near: list[Footprint]) -> bool:
-    """Whether its width and depth are swapped: by its long side if it has one, or else by where its neighbours are."""
-    if max(rack.width, rack.depth) > _WIDEST_M + 0.001:
-        return rack.width > rack.depth + 0.001
-    offsets = [rack.offset_of(other.at) for other in near]
-    return sum(abs(side) < 0.2 for _, side in offsets) > sum(abs(forward) < 0.35 for forward, _ in offsets)
-
-
-def _in_drawing(insert: Group, degrees: float) -> float:
-    """A direction within a block, as it is once inserted."""
-    x, y = np.array([math.cos(math.radians(degrees)), math.sin(math.radians(degrees))]) @ insert.axes[:2, :2]
-    return math.degrees(math.atan2(y, x))
-
-
-def _front_mark(rack: Footprint, words: list[Words], unit: float) -> float:
-    """Positive if the word FRONT or REAR in its block agrees with its front, negative if not, and 0 with neither."""
-    for each in words:
-        sign = (says.FRONT(each.text) or each.text == "F") - (says.REAR(each.text) or each.text == "R")
-        forward = rack.offset_of(each.at[1, :2] * unit)[0]
-        if sign and not each.is_attribute and abs(forward) > 0.15:
-            return sign * forward
-    return 0
 
 
 def _drawn(found: Footprint, file: str) -> DrawnRack:

@@ -8,7 +8,8 @@ from trayline.model.floorplan import Assumption
 from trayline.model.output import DXF_UNITS
 from trayline.read.floorplan.drawn import Drawn
 from trayline.read.floorplan.dxf.sheet import Points, Sheet
-from trayline.read.floorplan.keys import FloorplanKeys, LayerKeys
+from trayline.read.floorplan.keys import FloorplanKeys, LayerKeys, TrayLayerKeys
+from trayline.words import resolve
 
 
 @dataclass
@@ -26,6 +27,9 @@ class Reading:
     def unit(self) -> float:
         """Metres to the drawing's unit."""
         return DXF_UNITS[self.units][1]
+
+    def tray_keys(self, layer: str) -> TrayLayerKeys:
+        return self.layers.trays.get(resolve(layer, self.layers.trays)) or TrayLayerKeys()
 
     def assume(self, subjects: Iterable[str], message: str, fix: str) -> None:
         """Records a guess or an omission, if it has any subjects."""

@@ -1,4 +1,4 @@
-"""A drawing's trays: their runs, which of them are routes, and their sizes and heights."""
+"""A drawing's trays: which runs are routes, and their sizes and heights."""
 
 from collections import defaultdict
 from dataclasses import replace
@@ -8,19 +8,16 @@ import numpy as np
 from shapely import LineString, Point, STRtree
 
 from trayline.measure.trays import DROP_M, JOIN_M
-from trayline.model.errors import InputError, Problem, Where
-from trayline.read import limits
+from trayline.model.errors import Where
 from trayline.read.floorplan.dxf import own
-from trayline.read.floorplan.dxf.callouts import with_callouts
-from trayline.read.floorplan.dxf.centre_lines import as_centre_line, in_metres, tray_lines, without_doubles
 from trayline.read.floorplan.dxf.footprints import Footprint
 from trayline.read.floorplan.dxf.gaps import close_gaps
 from trayline.read.floorplan.dxf.junctions import Junctions, needs_riser
 from trayline.read.floorplan.dxf.racks import LEGEND_M, legends
 from trayline.read.floorplan.dxf.reading import Reading
-from trayline.read.floorplan.dxf.runs import HeightFrom, Run, merged
-from trayline.read.floorplan.dxf.sheet import Figure, Points
-from trayline.read.floorplan.keys import TrayKeys, TrayLayerKeys, TrayStyleKeys, by_name, is_kept
+from trayline.read.floorplan.dxf.runs import HeightFrom, Run
+from trayline.read.floorplan.dxf.tray_runs import FoundRuns
+from trayline.read.floorplan.keys import TrayKeys, TrayStyleKeys, by_name, is_kept
 from trayline.words import count, listing, metres, number, point
 
 ASSUMED_HEIGHT_M = 2.8
@@ -32,23 +29,10 @@ _STYLE_KEYS = tuple(TrayStyleKeys.model_fields)
 
 
 class Trays:
-    """`runs` are found at once. `settle` then needs the racks."""
+    """The runs of one drawing, with the floorplan's entries for them."""
 
-    def __init__(self, reading: Reading, passed_over: list[str]) -> None:
-        self._reading, self._given = reading, reading.given
-        self._layers = defaultdict(TrayLayerKeys, {name.casefold(): e for name, e in reading.layers.trays.items()})
-        self._figures, self._hatches = self._by_layer(reading.sheet.figures), self._by_layer(reading.sheet.hatches)
-        self._guessed_joints: list[Points] = []
-        self._unpaired: list[Run] = []
-        recorded, outlines = own.recorded_trays(reading, self._figures) if reading.sheet.own else ([], "")
-        names = {name.casefold(): name for name in (*reading.layers.trays, outlines) if name}
-        pieces = without_doubles([*recorded, *(run for name in names.values() for run in self._on_layer(name))])
-        self._strips = [run.line for run in pieces if run.from_edges]
-        others = [
-            as_centre_line(in_metres(e, reading.unit, 0)) for n in passed_over for e in self._figures[n.casefold()]
-        ]
-        self.runs = with_callouts(reading, self._joined_up(pieces), others)
-        self._name()
+    def __init__(self, reading: Reading, found: FoundRuns) -> None:
+        self._reading, self._given, self._found, self.runs = reading, reading.given, found, found.runs
         self._entries = by_name(self._given.trays, dict.fromkeys(run.name for run in self.runs))
 
     def settle(self, racks: list[Footprint]) -> None:
@@ -58,11 +42,11 @@ class Trays:
         for run in self.runs:
             if (entry := self._entries.get(run.name)) and entry.height is not None:
                 run.put_at(entry.height, HeightFrom.KEY)
-        self._guessed_joints += close_gaps(self._kept(), self._given.gap)
-        for run in Junctions(self._kept(), self._strips).fly_overs(racks):
+        self._found.closed_gaps += close_gaps(self._kept(), self._given.gap)
+        for run in Junctions(self._kept(), self._found.strips).fly_overs(racks):
             run.doubt = run.doubt or "passing over the other trays with no fitting"
         kept = self._kept()
-        junctions = Junctions(kept, self._strips)
+        junctions = Junctions(kept, self._found.strips)
         self._settle_heights(kept, junctions)
         kept += self._risers(junctions)
         self._report_left_out(set(kept))
@@ -72,57 +56,6 @@ class Trays:
         for run in kept:
             where = Where(self._reading.sheet.file, key=f"layer {run.figure.layer}, near handle {run.figure.handle}")
             self._reading.drawn.trays.append((self._as_keys(run), where, bool(run.record.get("proposed"))))
-
-    @staticmethod
-    def _by_layer(figures: list[Figure]) -> defaultdict[str, list[Figure]]:
-        found = defaultdict[str, list[Figure]](list)
-        for figure in figures:
-            found[figure.layer.casefold()].append(figure)
-        return found
-
-    def _on_layer(self, name: str) -> list[Run]:
-        reading, keys = self._reading, self._layers[name.casefold()]
-        if len(self._figures[name.casefold()]) > 4 * limits.TRAYS:
-            message = f"layer {name} has too many lines to be trays"
-            raise InputError(Problem(Where(reading.sheet.file), message, "name another"))
-        figures, hatches = (
-            [in_metres(each, reading.unit, reading.floor) for each in drawn[name.casefold()]]
-            for drawn in (self._figures, self._hatches)
-        )
-        found = tray_lines(figures, hatches, keys.drawn_as)
-        places = listing((point(run.points[:, :2].mean(axis=0)) for run in found.doubtful), 4)
-        reading.assume(
-            [name] * bool(found.doubtful),
-            f"two lines side by side on {name} could be one tray's edges or two trays' centre-lines, at {places}. "
-            f"They are taken as {'edges' if set(found.doubtful) & set(found.runs) else 'centre-lines'}.",
-            f'Say which with `layers: {{trays: {{"{name}": {{drawn_as: edges}}}}}}`, or `centers`.',
-        )
-        for run in found.unpaired:
-            run.doubt = "a line with no second edge" * (keys.drawn_as == "edges")
-        self._unpaired += found.unpaired
-        return [*found.runs, *found.unpaired]
-
-    def _joined_up(self, pieces: list[Run]) -> list[Run]:
-        layers = defaultdict[tuple[str, str], list[Run]](list)
-        for run in pieces:
-            layers[run.figure.layer.casefold(), run.doubt].append(run)
-        found = []
-        for own_pieces in layers.values():
-            runs = merged(own_pieces)
-            self._guessed_joints += close_gaps(runs, self._given.gap)
-            found += merged(runs)
-        return found
-
-    def _name(self) -> None:
-        """A tray keeps its number whatever keys are given for it or for others."""
-        taken = {run.name for run in self.runs}
-        seen: set[str] = set()
-        for nth, run in enumerate(self.runs, 1):
-            if not run.name:
-                run.name = f"T{nth}" if f"T{nth}" not in taken else f"T{nth}-{nth}"
-            elif run.name in seen:
-                run.name = f"{run.name}-{nth}"
-            seen.add(run.name)
 
     def _kept(self) -> list[Run]:
         """A tray that is given with its `path` takes the place of the drawn one."""
@@ -139,18 +72,16 @@ class Trays:
 
     def _doubt_samples(self, racks: list[Footprint]) -> None:
         headings, outlines = legends(self._reading), STRtree([rack.outline for rack in racks])
-        long = STRtree([run.line for run in self.runs if run.line.length > SAMPLE_M])
+        long = STRtree(long_lines(self.runs))
         for run in self.runs if len(headings) else ():
-            is_apart = not len(long.query(run.line, "dwithin", DROP_M)) + len(
-                outlines.query(run.line, "dwithin", DROP_M)
-            )
-            if is_apart and not run.record and len(headings.query(run.line, "dwithin", LEGEND_M)):
+            is_in_the_hall = any(len(tree.query(run.line, "dwithin", DROP_M)) for tree in (long, outlines))
+            if not is_in_the_hall and not run.record and len(headings.query(run.line, "dwithin", LEGEND_M)):
                 run.doubt = "a symbol in the legend"
 
     def _settle_heights(self, runs: list[Run], junctions: Junctions) -> None:
         reading, overruled = self._reading, []
         for run in runs:
-            height = self._layers[run.figure.layer.casefold()].height
+            height = self._reading.tray_keys(run.figure.layer).height
             if height is not None and run.is_level and not run.record and run.height_from is not HeightFrom.KEY:
                 if run.height_from is HeightFrom.NOTE and abs(run.points[0, 2] - height) > JOIN_M:
                     overruled.append(run)
@@ -223,10 +154,9 @@ class Trays:
                 f"a single line shows no size, so {size} mm is assumed for {_located(unsized)}.",
                 self._fix(unsized, "width", runs),
             )
-        lone = STRtree([run.line.interpolate(0.5, normalized=True) for run in self._unpaired if run.line.length])
-        single = [
-            e for e in runs if not e.width and e.name not in self._entries and len(lone.query(e.line, "dwithin", 0.01))
-        ]
+        unpaired = STRtree([line.interpolate(0.5, normalized=True) for line in self._found.unpaired])
+        unsettled = [run for run in runs if not run.width and run.name not in self._entries]
+        single = [run for run in unsettled if len(unpaired.query(run.line, "dwithin", 0.01))]
         if single:
             self._reading.assume(
                 (run.name for run in single),
@@ -236,12 +166,12 @@ class Trays:
 
     def _report_joints(self, junctions: Junctions) -> None:
         lines = [run.line for run in self.runs]
-        if self._guessed_joints and "gap" not in self._given.model_fields_set:
-            nearest = STRtree(lines).nearest([Point(tip) for tip in self._guessed_joints]).tolist()
+        if self._found.closed_gaps and "gap" not in self._given.model_fields_set:
+            nearest = STRtree(lines).nearest([Point(tip) for tip in self._found.closed_gaps]).tolist()
             self._reading.assume(
                 (self.runs[n].name for n in nearest),
                 f"{count(len(nearest), 'tray end')} stopped just short of another tray, and the gap is closed: "
-                f"at {listing(map(point, self._guessed_joints), 4)}.",
+                f"at {listing(map(point, self._found.closed_gaps), 4)}.",
                 f"Agree with `gap: {number(self._given.gap)}`, or leave such gaps open with `gap: 0`.",
             )
         if crossings := list(junctions.bare_crossings()):
@@ -264,7 +194,7 @@ class Trays:
 
     def _as_keys(self, run: Run) -> TrayKeys:
         """The tray's own entry outranks the drawing, whose sizes outrank the layer's keys."""
-        values: dict[str, Any] = own.recorded_keys(run.record) | _given(self._layers[run.figure.layer.casefold()])
+        values: dict[str, Any] = own.recorded_keys(run.record) | _given(self._reading.tray_keys(run.figure.layer))
         values |= {key: round(size, 6) for key, size in (("width", run.width), ("depth", run.depth)) if size}
         entry = _given(self._entries[run.name]) if run.name in self._entries else {}
         if "width" in entry or "depth" in entry:

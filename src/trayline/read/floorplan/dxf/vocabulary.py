@@ -61,7 +61,8 @@ DEMOLISHED = Term(
 FUTURE = Term("futr fut nic", "futur zukunft toekomst 预留 将来")
 DATA = Term(
     "it ict comm elv dat tel lan net cfa edv fo lwl dados datos",
-    r"data(?!\s?(?:hall|cent)) daten tele comms network netzwerk server fib(?:er|re?|ra) copper optic courants?\sfaible schwachstrom"
+    r"data(?!\s?(?:hall|cent)) daten tele comms network netzwerk server fib(?:er|re?|ra) copper optic"
+    r" courants?\sfaible schwachstrom"
     " слаботоч 弱电 弱電",
 )
 POWER = Term(
