@@ -99,10 +99,11 @@ class Junctions:
         first: Points = get_coordinates(self._lines[one].intersection(self._lines[other]))[0]
         return first
 
-    def _serving(self, racks: list[Footprint], network_of: dict[Run, int]) -> tuple[set[int], UnionFind]:
+    def _serving(self, racks: list[Footprint], network_of: dict[Run, int]) -> "tuple[set[int], UnionFind[int]]":
         """The networks that run along a row or alone reach some rack; and the sets that serve the same racks."""
         pieces = [(run, a, b) for run in self._runs for a, b in pairwise(run.points[:, :2])]
-        tree, serving, sharing = STRtree([LineString([a, b]) for _, a, b in pieces]), set[int](), UnionFind()
+        tree, serving = STRtree([LineString([a, b]) for _, a, b in pieces]), set[int]()
+        sharing: UnionFind[int] = UnionFind()
         for rack in racks:
             near = [pieces[n] for n in tree.query(rack.outline, predicate="dwithin", distance=DROP_M)]
             along = {network_of[e] for e, a, b in near if abs((b - a) @ heading(rack.front)) < 0.2 * math.dist(a, b)}
