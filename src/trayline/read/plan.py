@@ -8,12 +8,13 @@ from typing import Any
 from pydantic import ConfigDict, TypeAdapter, ValidationError
 
 from trayline.measure.growth import at_full_size
-from trayline.model.catalog import Assembly, Fiber
+from trayline.model.cables import Assembly, Fiber
 from trayline.model.errors import InputError, Problem, Where, stop_on
 from trayline.model.plan import FORMAT, Plan
 from trayline.read.yaml import read_text
 
 _MOST_PROBLEMS = 20
+_PLAN = TypeAdapter(tuple[Plan], config=ConfigDict(allow_inf_nan=False, defer_build=True))
 _RESTORE = "undo the edit, or plan the design again"
 
 
@@ -48,7 +49,7 @@ def read_plan(path: Path) -> Plan:
     for older in range(int(stored), FORMAT):
         data = _MIGRATIONS[older](data) | {"format": older + 1}
     try:
-        (plan,) = TypeAdapter(tuple[Plan], config=ConfigDict(allow_inf_nan=False)).validate_python([data])
+        (plan,) = _PLAN.validate_python([data])
     except ValidationError as error:
         faults = [(_key(detail["loc"][1:]), detail["msg"].lower()) for detail in error.errors()]
     else:
