@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 import numpy as np
 from shapely import LineString, Point, STRtree
 
-from trayline.measure.trays import DROP_M
+from trayline.measure.drops import DROP_M
 from trayline.model.errors import InputError, Problem, Where
 from trayline.read import limits
 from trayline.read.catalog.generic import natural
