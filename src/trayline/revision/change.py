@@ -8,6 +8,7 @@ from trayline.measure.bill import is_pulled
 from trayline.measure.growth import with_spare_legs
 from trayline.model.figures import BomLine, Change, Task
 from trayline.model.plan import Cable, Placed, Plan
+from trayline.revision.routes import same_course
 
 
 @dataclass(frozen=True)
@@ -42,12 +43,14 @@ def _has_changed(old: Plan, new: Plan, cable: Cable) -> bool:
     before = old.cable[cable.id]
     if len(cable.ends) < len(before.ends):
         before = with_spare_legs(old, before, lambda end: end not in cable.ends)
-    return _facts(new, cable) != _facts(old, before)
+    if _facts(new, cable) != _facts(old, before):
+        return True
+    return not all(same_course(old.route[a], new.route[b]) for a, b in zip(before.routes, cable.routes, strict=True))
 
 
 def _facts(plan: Plan, cable: Cable) -> object:
     ends = [(end, plan.device[end.device].rack, plan.device[end.device].u) for end in cable.ends]
-    return cable.part, cable.length_m, ends, [plan.route[name].points for name in cable.routes]
+    return cable.part, cable.length_m, ends, len(cable.routes)
 
 
 def _place(device: Placed) -> str:

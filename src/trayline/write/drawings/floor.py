@@ -4,9 +4,10 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
-from shapely import LineString, Point, Polygon, STRtree, get_parts, intersects
+from shapely import Polygon, STRtree, get_parts, intersects
 from shapely.geometry.base import BaseGeometry
 
+from trayline.measure.trays import outline_in_plan
 from trayline.model.floorplan import Area, Rack, Tray, Use
 from trayline.model.output import Drawing
 from trayline.model.plan import Plan
@@ -22,14 +23,14 @@ def floor_plan(plan: Plan) -> list[Shape]:
     shapes: list[Shape] = [Line("rooms", room.outline, closed=True, of=room) for room in plan.rooms]
     shapes += [Line("obstacles", area.outline, closed=True, of=area) for area in plan.obstacles]
     shapes += map(_rack, plan.racks)
-    outlines = [_outline(tray) for tray in plan.trays]
+    outlines = [outline_in_plan(tray.path, tray.width) for tray in plan.trays]
     for tray, outline in zip(plan.trays, outlines, strict=True):
         rings = [ring for part in get_parts(outline) for ring in (part.exterior, *part.interiors)]
         shapes += [Line("trays", tuple(ring.coords)[:-1], closed=True, of=tray) for ring in rings]
         shapes.append(Run("tray_centers", tray.path, tray.name, of=tray))
     shapes += _cables(plan)
 
-    taken = outlines + [Polygon(rack.footprint) for rack in plan.racks]
+    taken: list[BaseGeometry] = [*outlines, *(Polygon(rack.footprint) for rack in plan.racks)]
     taken += [Polygon(area.outline).exterior for area in (*plan.rooms, *plan.obstacles)]
     names = [_area_names(room, "room_names", _ROOM_NAME_M) for room in plan.rooms]
     names += [_area_names(area, "obstacles", _NAME_M) for area in plan.obstacles]
@@ -77,15 +78,8 @@ def _rack(rack: Rack) -> RackSymbol:
     if rack.use is Use.BLOCKED:
         lines += [((-x, 0.3 - y), (x, y)), ((x, 0.3 - y), (-x, y))]
     height = min(_NAME_M, 0.88 * rack.width / span(rack.name))
-    name = Text("rack_names", rack.at(0, y - 0.18), rack.name, height, _upright(rack.front + 90))
+    name = Text("rack_names", rack.at(0, y - 0.18), rack.name, height, upright(rack.front + 90))
     return RackSymbol(rack, tuple(lines), name)
-
-
-def _outline(tray: Tray) -> BaseGeometry:
-    points = [point[:2] for point in tray.path]
-    if len(set(points)) == 1:
-        return Point(points[0]).buffer(tray.width / 2, cap_style="square")
-    return LineString(points).buffer(tray.width / 2, cap_style="flat", join_style="mitre")
 
 
 def _cables(plan: Plan) -> Iterator[Shape]:
@@ -130,11 +124,11 @@ def _tray_names(tray: Tray, units: Drawing) -> Iterator[Text]:
             for away in (tray.width / 2 + gap, -tray.width / 2 - gap):
                 x = start[0] + (end[0] - start[0]) * share - math.sin(angle) * away
                 y = start[1] + (end[1] - start[1]) * share + math.cos(angle) * away
-                yield Text("tray_names", (x, y), words, _NAME_M, _upright(math.degrees(angle)))
+                yield Text("tray_names", (x, y), words, _NAME_M, upright(math.degrees(angle)))
     for gap in (0.7, 1.1, 1.5):  # hemmed in all along: across one of its ends
         for (x, y, _), outwards in ((end, gap), (start, -gap)):
             at = x + math.cos(angle) * outwards, y + math.sin(angle) * outwards
-            yield Text("tray_names", at, words, _NAME_M, _upright(math.degrees(angle) + 90))
+            yield Text("tray_names", at, words, _NAME_M, upright(math.degrees(angle) + 90))
 
 
 def _first_clear(places: Iterator[Text], fixed: STRtree, written: list[BaseGeometry]) -> Text:
@@ -150,6 +144,6 @@ def _first_clear(places: Iterator[Text], fixed: STRtree, written: list[BaseGeome
     return chosen
 
 
-def _upright(degrees: float) -> float:
+def upright(degrees: float) -> float:
     """The same line of text, read from the bottom or the right."""
     return 90 - (90 - round(degrees, 6)) % 180

@@ -3,7 +3,7 @@
 from trayline.measure.port_names import ASSUMED, interface_name, placeholder, rdma_name
 from trayline.model.catalog import Port
 from trayline.model.design import Role
-from trayline.model.netlist import Terminal
+from trayline.model.intent import Terminal
 from trayline.model.plan import Link, Plan
 from trayline.model.standards import Protocol
 from trayline.words import listing
