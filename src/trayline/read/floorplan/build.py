@@ -4,8 +4,10 @@ import math
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 
+import shapely
 from shapely import Polygon, STRtree
 
+from trayline.measure.trays import TrayMap
 from trayline.model.errors import InputError, Problem, Where, stop_on
 from trayline.model.floorplan import UNIT_M, Area, Floorplan, Origin, Rack, Tray, Use
 from trayline.model.geometry import Point3, heading
@@ -52,6 +54,9 @@ def floorplan_of(given: FloorplanKeys, document: Document, drawn: Drawn) -> Floo
     origin = Origin((given.origin.at[0], given.origin.at[1]), given.origin.rotation) if given.origin else drawn.origin
     estimated = given.estimated if "estimated" in given.model_fields_set else drawn.estimated
     named = tuple({tray.name: tray for tray in trays}.values())
+    if TrayMap(named).has_more_crossings_than(limits.CROSSINGS):
+        message = f"the trays meet or cross in over {limits.CROSSINGS:,} places"
+        raise InputError(Problem(document.where(), message, "leave out those that no cable will take"))
     background = tuple(drawn.background) * given.background
     return Floorplan(origin, rooms, housed, named, obstacles, estimated, background, tuple(drawn.assumptions))
 
@@ -265,13 +270,15 @@ def _housed(racks: list[tuple[Rack, Where]], rooms: tuple[Area, ...], problems: 
 
 def _overlaps(racks: list[tuple[Rack, Where]], obstacles: tuple[Area, ...]) -> Iterator[Problem]:
     real = [(rack, where) for rack, where in racks if rack.use is not Use.BLOCKED]
-    shapes = [Polygon(rack.footprint) for rack, _ in real] + [Polygon(area.outline) for area in obstacles]
+    if not real:
+        return
+    footprints = shapely.polygons([rack.footprint for rack, _ in real])
     names = [rack.name for rack, _ in real] + [f"obstacle {area.name}" for area in obstacles]
-    tree, clashes = STRtree(shapes), dict[Where, list[str]]()
-    for index, (rack, where) in enumerate(real):
-        inside = shapes[index].buffer(-_OVERLAP_M, join_style="mitre")
-        for other in sorted(tree.query(inside, predicate="intersects")):
-            if other < index or other >= len(real):
-                clashes.setdefault(where, []).append(f"{rack.name} overlaps {names[other]}")
+    tree, clashes = STRtree([*footprints, *(Polygon(area.outline) for area in obstacles)]), dict[Where, list[str]]()
+    insides = shapely.buffer(footprints, -_OVERLAP_M, join_style="mitre")
+    for index, other in sorted(zip(*tree.query(insides, predicate="intersects").tolist(), strict=True)):
+        if other < index or other >= len(real):
+            rack, where = real[index]
+            clashes.setdefault(where, []).append(f"{rack.name} overlaps {names[other]}")
     for where, pairs in clashes.items():
         yield Problem(where, listing(pairs, most=3), "move it (`at` is a rack's centre), or give it `use: blocked`")
