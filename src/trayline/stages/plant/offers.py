@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from trayline.measure.optics.budget import Budget, judge
+from trayline.measure.optics.budget import Budget, Glass, judge
 from trayline.model.cables import CablePart, Fiber
 from trayline.model.catalog import Module
 from trayline.model.design import Rules
@@ -43,10 +43,22 @@ class Offer:
         return max(lengths[0] for lengths in self.ordered) if self.modules else 0.0
 
 
+@dataclass(frozen=True, eq=False)
+class _Order:
+    """The cables of one channel, as they would be ordered."""
+
+    lengths: tuple[float, ...]
+    prices: list[float | None]
+    glass: Glass
+
+
 class Offers:
+    """Channels of the same parts and lengths are priced and judged once."""
+
     def __init__(self, rules: Rules) -> None:
         self._rules = rules
-        self._budgets: dict[tuple[Channel, tuple[float, ...], str], Budget] = {}
+        self._orders: dict[object, _Order | Verdict] = {}
+        self._misses: dict[tuple[str, tuple[_Order, ...]], Verdict | None] = {}
 
     def with_margin(
         self, shape: Shape, option: Option, runs: Sequence[Run], grown: Sequence[Run], exact: bool = True
@@ -66,62 +78,60 @@ class Offers:
         return self._of(shape, longer.only_its_modules, runs, exact)
 
     def _of(self, shape: Shape, option: Option, runs: Sequence[Run], exact: bool) -> Offer | Verdict:
-        ordered, prices = [], []
+        orders, prices = [], []
         for channel, run in zip(option.channels, runs, strict=True):
-            if run is None:
-                cargo = channel.hops[0].part.kind.cargo
-                return Verdict(option.media, Outcome.NO_ROUTE, f"no tray that carries {cargo} joins the racks")
-            lengths = []
-            for hop, needed in zip(channel.hops, run, strict=True):
-                if (length := hop.part.length_to_order(needed)) is None:
-                    return _not_made(option.media, hop.part, needed, exact)
-                lengths.append(length)
-            ordered.append(tuple(lengths))
-            prices += self._prices(shape, channel, lengths)
+            if (key := (option.media, channel.made_of, run, exact)) not in self._orders:
+                self._orders[key] = _order(option.media, channel, run, self._rules, exact)
+            if isinstance(order := self._orders[key], Verdict):
+                return order
+            orders.append(order)
+            prices += order.prices
+            if not channel.trunks and any(shape.links[link].apart for link in channel.join.links):
+                prices.append(self._rules.pull_price)
         modules = []
-        for cage, fitting in enumerate(option.modules):
-            own = [pair for pair in zip(option.channels, ordered, strict=True) if cage in pair[0].join.cages]
+        for fitting, channels in zip(option.modules, option.channels_at, strict=True):
+            own = tuple(dict.fromkeys([orders[nth] for nth in channels]))
             if isinstance(module := self._cheapest_that_reaches(fitting, own), Verdict):
                 return module
             modules.append(module)
+        ordered = [order.lengths for order in orders]
         prices += [module.price for module in modules]
         cost = None if None in prices else round(math.fsum(filter(None, prices)), 2)
         cable, length = option.channels[0].hops[0].part, ordered[0][0]
         reason = " with ".join(dict.fromkeys(e.id for e in modules)) or f"{cable.mpn_at(length)}, {metres(length)}"
         return Offer(option, tuple(modules), tuple(ordered), Verdict(option.media, Outcome.CHOSEN, reason, cost))
 
-    def _prices(self, shape: Shape, channel: Channel, lengths: Sequence[float]) -> list[float | None]:
-        """Of each hop, and of the pull. A trunk's price holds its share of its own pull and of the spare fibres."""
-        rules, prices = self._rules, []
-        for hop, length in zip(channel.hops, lengths, strict=True):
-            if hop.trunking:
-                share = hop.trunking.price_per_channel(length, rules.pull_price)
-                prices.append(share and share * (1 + rules.spare_fibers))
-            else:
-                prices.append(hop.part.price_at(length))
-        if not channel.trunks and any(shape.links[link].apart for link in channel.join.links):
-            prices.append(rules.pull_price)
-        return prices
-
-    def _cheapest_that_reaches(
-        self, modules: Sequence[Module], channels: Sequence[tuple[Channel, tuple[float, ...]]]
-    ) -> Module | Verdict:
+    def _cheapest_that_reaches(self, modules: Sequence[Module], orders: tuple[_Order, ...]) -> Module | Verdict:
         """Or else the nearest miss."""
         misses = []
         for module in modules:
-            budgets = [self._budget(channel, lengths, module) for channel, lengths in channels]
-            if (miss := _miss(module, budgets, self._rules)) is None:
+            if (key := (module.id, orders)) not in self._misses:
+                self._misses[key] = _miss(module, [judge(order.glass, module.optic) for order in orders], self._rules)
+            if (miss := self._misses[key]) is None:
                 return module
             misses.append(miss)
         return max(misses, key=lambda miss: (miss.outcome is Outcome.LOSS, miss.limit))
 
-    def _budget(self, channel: Channel, lengths: tuple[float, ...], module: Module) -> Budget:
-        if (key := (channel, lengths, module.id)) not in self._budgets:
-            plate = channel.trunking.plate if channel.trunking else None
-            hops = zip(channel.hops, lengths, strict=True)
-            glass = [(hop.part, length, plate) for hop, length in hops if isinstance(hop.part, Fiber)]
-            self._budgets[key] = judge(glass, module.optic)
-        return self._budgets[key]
+
+def _order(media: Media, channel: Channel, run: Run, rules: Rules, exact: bool) -> _Order | Verdict:
+    """A trunk's price is the channel's share of it, of its pull, and of the spare fibres."""
+    if run is None:
+        return Verdict(
+            media, Outcome.NO_ROUTE, f"no tray that carries {channel.hops[0].part.kind.cargo} joins the racks"
+        )
+    lengths, prices, glass = [], [], []
+    for hop, needed in zip(channel.hops, run, strict=True):
+        if (length := hop.part.length_to_order(needed)) is None:
+            return _not_made(media, hop.part, needed, exact)
+        lengths.append(length)
+        if hop.trunking:
+            share = hop.trunking.price_per_channel(length, rules.pull_price)
+            prices.append(share and share * (1 + rules.spare_fibers))
+        else:
+            prices.append(hop.part.price_at(length))
+        if isinstance(hop.part, Fiber):
+            glass.append((hop.part, length, channel.trunking.plate if channel.trunking else None))
+    return _Order(tuple(lengths), prices, glass)
 
 
 def _covers(ordered: Sequence[float], run: Run) -> bool:

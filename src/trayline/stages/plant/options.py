@@ -30,6 +30,12 @@ class Channel:
         return next((hop.trunking for hop in self.hops if hop.trunking), None)
 
     @cached_property
+    def made_of(self) -> tuple[str, ...]:
+        """Equal for channels of the same parts."""
+        housing = (self.trunking.plate.id, self.trunking.panel.id) if self.trunking else ()
+        return (*(hop.part.id for hop in self.hops), *housing)
+
+    @cached_property
     def laid_like(self) -> object:
         """Equal for channels of one group whose cables need the same lengths."""
         part = self.hops[0].part
@@ -45,6 +51,12 @@ class Option:
     channels: tuple[Channel, ...]
     modules: tuple[tuple[Module, ...], ...] = ()
     """For each cage, those that fit it, cheapest first. They all speak one signal."""
+
+    @cached_property
+    def channels_at(self) -> list[list[int]]:
+        """For each cage that takes a module, the indices of the channels that end there."""
+        cages = range(len(self.modules))
+        return [[nth for nth, each in enumerate(self.channels) if cage in each.join.cages] for cage in cages]
 
     @property
     def trunking(self) -> Trunking | None:
