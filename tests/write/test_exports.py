@@ -8,6 +8,7 @@ import pytest
 from halls import fabric, hall, mixed, named
 from papers import rows
 
+from trayline import load_design, plan_design
 from trayline.analysis.verify import verify
 from trayline.model.errors import InputError
 from trayline.read.links import read_wiring
@@ -127,3 +128,11 @@ def test_a_site_names_its_own_ports(planned):
 def test_port_names_that_cannot_be(planned, names, words):
     with pytest.raises(InputError, match=words):
         planned(one_link("gb200-tray", "sn5600", "1", "1/1", port_names=names))
+
+
+def test_renaming_ports_in_a_revision_moves_nothing(save, planned):
+    design = fabric(hall(1, 4), 2, "gb200-tray", rails=1)
+    old = planned(design)
+    new = plan_design(load_design(save(design | {"port_names": {"gb200-tray": {3: "mlx5_3"}}})), previous=old)
+    assert (new.change.tasks, [link.id for link in new.links]) == ((), [link.id for link in old.links])
+    assert {link.a.port for link in new.links if link.a.cage == "3"} == {"mlx5_3"}
