@@ -135,4 +135,5 @@ def test_renaming_ports_in_a_revision_moves_nothing(save, planned):
     old = planned(design)
     new = plan_design(load_design(save(design | {"port_names": {"gb200-tray": {3: "mlx5_3"}}})), previous=old)
     assert (new.change.tasks, [link.id for link in new.links]) == ((), [link.id for link in old.links])
-    assert {link.a.port for link in new.links if link.a.cage == "3"} == {"mlx5_3"}
+    profiles = openpyxl.load_workbook(io.BytesIO(exported(new)[LISTS[2]]))["Server Profile"]
+    assert ("gb200-tray", "3", "mlx5_3") in [row[:3] for row in profiles.values]
