@@ -15,19 +15,19 @@ from halls import ROOT, apart, hall, mixed, named
 from papers import drawing, rows, text_of
 
 from trayline import write_package
-from trayline.check import rechecked
+from trayline.check import checked
 from trayline.read.plan import read_plan
 
 
 def test_plan_json_reads_back_whole(package, tmp_path):
     plan, files = package(mixed())
     (tmp_path / "plan.json").write_bytes(files["plan.json"])
-    assert rechecked(read_plan(tmp_path / "plan.json")) == plan
+    assert checked(read_plan(tmp_path / "plan.json")) == plan
 
 
 def test_plan_json_has_the_core_keys(package):
     data = json.loads(package(apart(20))[1]["plan.json"])
-    assert data["format"] == 1
+    assert data["format"] == 2
     assert data["links"][0]["a"].items() >= {"device": "a", "port": "1", "cage": "1"}.items()
     assert data["links"][0].items() >= {"id": "L00001", "media": "AOC", "cables": ["C00001"], "reach_m": 30}.items()
     assert data["cables"][0].items() >= {"kind": "aoc", "routes": ["R1"], "route_m": 23.804, "length_m": 30}.items()

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from trayline.measure.port_names import PortNames
 from trayline.model.design import Role
-from trayline.model.netlist import Terminal
+from trayline.model.intent import Terminal
 from trayline.model.plan import Link, Plan
 from trayline.model.wiring import Edge, Endpoint, Wiring
 

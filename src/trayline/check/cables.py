@@ -1,45 +1,75 @@
 """Every cable is long enough for the way that it takes, and not far too long."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterator
 
-from trayline.check.causes import Causes
+from trayline.check.causes import REPLAN, Causes
 from trayline.measure.bays import Bays
 from trayline.measure.bill import SWITCH
-from trayline.measure.lengths import Sites, legs_of, measure
+from trayline.measure.lengths import legs_of, rounded_up_by
+from trayline.model.cables import Assembly, CablePart
 from trayline.model.findings import Finding, Severity
 from trayline.model.geometry import exceeds
-from trayline.model.plan import Plan
+from trayline.model.plan import Cable, Plan
 from trayline.model.standards import Kind
-from trayline.words import count, listing, metres
+from trayline.words import count, listing, metres, number
+
+_PASSIVE_WATTS, _PASSIVE_M = 1.5, 10.0
+"""No passive copper cable draws more at a plug (the lowest power class of QSFP), or is made longer."""
+
+
+def kinds(plan: Plan) -> Iterator[Finding]:
+    """Each cable is called what its part is, and a part that is called a DAC can be one."""
+    causes = Causes(plan, "cable")
+    for cable in plan.cables:
+        part = plan.catalog.cables[cable.part]
+        watts = max(part.head_watts, part.leg_watts) if isinstance(part, Assembly) else 0.0
+        if cable.kind is not part.kind:
+            message, fix = f"{cable.id} is labelled {cable.kind}, but its part, {part.id}, is {part.kind}.", REPLAN
+        elif part.kind is Kind.DAC and (watts > _PASSIVE_WATTS or exceeds(cable.length_m, _PASSIVE_M)):
+            facts = f"{metres(cable.length_m)} long and draws {number(watts)} W a plug"
+            message = f"{cable.id} is labelled dac, but it is {facts}, which no passive copper cable is."
+            fix = f"Correct the `kind` of {part.id} in its catalog."
+        else:
+            continue
+        causes.add("compatibility", part.id, [cable.id, *plan.links_on[cable.id]], message, fix)
+    yield from causes
 
 
 def lengths(plan: Plan) -> Iterator[Finding]:
-    """Each cable is measured again, from its ports and its routes."""
+    """Each cable has a way, and is long enough for it but not far too long."""
     errors, warnings = Causes(plan, "cable"), Causes(plan, "cable", Severity.WARNING)
-    bays = Bays(plan.racks)
-    sites = Sites(plan.racks, plan.devices, plan.catalog.models)
+    bays, longest_need = Bays(plan.racks), defaultdict[object, float](float)
     for cable in plan.cables:
-        part, legs = plan.catalog.cables[cable.part], legs_of(cable.ends, sites)
-        way = plan.ways_of(cable)
-        if lost := [(a, b) for a, b in legs if not way(a, b) and not bays.between(a.rack, b.rack)]:
-            racks = f"{lost[0][0].rack.name} and {lost[0][1].rack.name}"
+        sort = _sort(plan, cable)
+        longest_need[sort] = max(longest_need[sort], cable.needed_m)
+    for cable in plan.cables:
+        part, needed = plan.catalog.cables[cable.part], cable.needed_m
+        legs = legs_of(cable.ends, lambda device, _: plan.rack[plan.device[device].rack])
+        if lost := [(a, b) for a, b in legs if not plan.route_of(cable, a.name, b.name) and not bays.between(a, b)]:
+            racks = f"{lost[0][0].name} and {lost[0][1].name}"
             message = f"{cable.id} has no route between {racks}, and they are not bayed neighbours."
             errors.add("no-route", None, [cable.id, *plan.links_on[cable.id]], message, "Plan the design again.")
             continue
-        needed = measure(part, legs, way, plan.rules, cable.measured_m).needed_m
         spare = cable.length_m - needed
         if exceeds(needed, cable.length_m):
             enough = part.length_for(needed)
             message = f"{cable.id} is {metres(cable.length_m)} and needs {metres(needed)}: {metres(-spare)} short."
             fix = f"Order {metres(enough)}." if enough else f"No {part.id} is that long: use another medium."
             errors.add("too-short", part.id, [cable.id, *plan.links_on[cable.id]], message, fix, -spare)
-        elif exceeds(spare, plan.rules.max_excess):
+        elif exceeds(cable.length_m - longest_need[_sort(plan, cable)], plan.rules.max_excess):
             message = f"{cable.id} is {metres(cable.length_m)} and needs {metres(needed)}: {metres(spare)} to store."
-            fix = f"Plan where the coils go, or add a length of about {math.ceil(needed)} m to {part.id} in a catalog."
+            other = f"add a length of about {math.ceil(needed)} m to {part.id} in a catalog"
+            fix = f"Plan where the coils go, or {'raise `max_lengths`' if rounded_up_by(plan, cable) else other}."
             warnings.add("excess", part.id, [cable.id], message, fix, spare)
     yield from errors
     yield from warnings
+
+
+def _sort(plan: Plan, cable: Cable) -> object:
+    """Where a bundle has one length of each part, its excess is that of its longest run."""
+    return (cable.bundle, cable.part, cable.length_m) if plan.rules.max_lengths else cable.id
 
 
 def long_cords(plan: Plan) -> Iterator[Finding]:
@@ -61,13 +91,25 @@ def orderable(plan: Plan) -> Iterator[Finding]:
     for cable in plan.cables:
         part = plan.catalog.cables[cable.part]
         if (
-            not (part.made_to_order or cable.stocked)
+            not (part.made_to_order or cable.stocked or part.is_withdrawn(cable.length_m))
             and (sold := part.length_for(cable.length_m))
             and exceeds(sold, cable.length_m)
         ):
             message = f"{cable.id} is {metres(cable.length_m)}, and {part.id} is not sold in that length."
             causes.add("stock", part.id, [cable.id], message, f"Order {metres(sold)}.")
     yield from causes
+
+
+def withdrawn(plan: Plan) -> Iterator[Finding]:
+    """A revision keeps what is no longer sold, and leaves it off the order."""
+    names = []
+    for line in plan.bom:
+        part = plan.catalog.parts.get(line.part)
+        if part and (part.is_withdrawn(line.length_m or 0) if isinstance(part, CablePart) else part.withdrawn):
+            names.append(line.mpn)
+    if subjects := tuple(dict.fromkeys(names)):
+        message = f"The catalog no longer has {listing(subjects)}. That is taken to be installed, and is not ordered."
+        yield Finding("stock", Severity.WARNING, subjects, message, "If it is not yet bought, plan without `--from`.")
 
 
 def unused(plan: Plan) -> Iterator[Finding]:

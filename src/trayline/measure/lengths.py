@@ -1,20 +1,23 @@
 """The length of a cable, as a sum that a foreman can follow.
 
-A cable leaves its port sideways to the nearer vertical manager, which stands at that corner of the rack. From there it
-either runs square to the far port's manager (in one rack, or through bayed ones) or goes by a tray.
+A cable leaves its port sideways to a vertical manager, which stands at that corner of the rack. On its way to a tray it
+takes the nearer one. Within a rack, or through bayed ones, it takes those that spare it from doubling back.
 """
 
+import math
 from collections.abc import Callable, Iterable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
-from trayline.model.catalog import CablePart, Model
+from trayline.model.cables import CablePart
+from trayline.model.catalog import Model
 from trayline.model.design import Rules
 from trayline.model.floorplan import FIRST_UNIT_M, UNIT_M, Cargo, Face, Rack
 from trayline.model.geometry import Point, Point3, mm
-from trayline.model.plan import End, Placed, Route
-from trayline.model.standards import Kind
+from trayline.model.plan import Cable, End, Placed, Plan, Route
 
 Terms = dict[str, float]
+_At = TypeVar("_At")
+_Number = TypeVar("_Number", float, Any)
 
 TERMS = {
     "a_across": "port across to the side manager",
@@ -30,6 +33,7 @@ TERMS = {
     "sideways": "sideways to the far port's manager",
     "front_to_back": "front to back",
     "b_across": "side manager across to the port",
+    "arms": "through the cable arm",
     "breakout": "splitter's common part, which lies past the fork",
     "slack": "slack",
     "loops": "service loops",
@@ -47,13 +51,14 @@ class Site(NamedTuple):
     side: int
     """The manager: 1 on the right as seen from the front, -1 on the left."""
     manager: Point
+    arm_m: float = 0.0
 
     @property
     def across(self) -> float:
         return abs(self.side * self.rack.width / 2 - self.right)
 
     def by_side(self, side: int) -> "Site":
-        return self._replace(side=side, manager=self.rack.managers[self.face, side])
+        return Site(self.rack, self.face, self.right, self.z, side, self.rack.managers[self.face, side], self.arm_m)
 
 
 class Measure(NamedTuple):
@@ -62,16 +67,22 @@ class Measure(NamedTuple):
     terms: Terms
 
 
-def site_at(rack: Rack, face: Face, offset: float, z: float) -> Site:
+def unit_height(unit: _Number) -> _Number:
+    """Of the bottom of a rack unit, above the floor. It takes an array as well as a number."""
+    height: _Number = FIRST_UNIT_M + (unit - 1) * UNIT_M
+    return height
+
+
+def site_at(rack: Rack, face: Face, offset: float, z: float, arm_m: float = 0.0) -> Site:
     """`offset` is to the right of someone who looks at that face."""
     seen_from_front = 1 if face is Face.FRONT else -1
     side = seen_from_front if offset >= 0 else -seen_from_front
-    return Site(rack, face, seen_from_front * offset, z, side, rack.managers[face, side])
+    return Site(rack, face, seen_from_front * offset, z, side, rack.managers[face, side], arm_m)
 
 
 def locate(rack: Rack, device: Placed, model: Model, cage: str) -> Site:
     spot = model.cage[cage]
-    return site_at(rack, device.face(spot.face), spot.offset, FIRST_UNIT_M + (device.u - 1) * UNIT_M + spot.height)
+    return site_at(rack, device.face(spot.face), spot.offset, unit_height(device.u) + spot.height, device.arm_m)
 
 
 class Sites:
@@ -101,7 +112,7 @@ class Sites:
         return site
 
 
-def legs_of(ends: Sequence[End], sites: Sites) -> list[tuple[Site, Site]]:
+def legs_of(ends: Sequence[End], sites: Callable[[str, str], _At]) -> list[tuple[_At, _At]]:
     """The two sites of each leg of a cable. Every leg of a splitter starts at its one head."""
     if len(ends) == 2 and ends[0].side == "a":
         return [(sites(ends[0].device, ends[0].cage), sites(ends[1].device, ends[1].cage))]
@@ -112,6 +123,29 @@ def legs_of(ends: Sequence[End], sites: Sites) -> list[tuple[Site, Site]]:
 
 def lay(a: Site, b: Site, route: Route | None) -> Terms:
     """The terms from port to port. With no route, the cable stays inside the racks."""
+    return _lay_by_these_managers(*_best_managers(a, b, route), route)
+
+
+def _best_managers(a: Site, b: Site, route: Route | None) -> tuple[Site, Site]:
+    if route is not None:
+        return a, b
+    if a.rack is not b.rack:
+        a = a.by_side(_side_towards(a.rack, b.rack))
+    elif b.across < a.across:
+        a = a.by_side(b.side)
+    return a, _met_from(a, b)
+
+
+def _met_from(a: Site, b: Site) -> Site:
+    """The far site of a cable that takes no tray, by the manager that it comes to first."""
+    return b.by_side(a.side if a.rack is b.rack else _side_towards(b.rack, a.rack))
+
+
+def _side_towards(rack: Rack, other: Rack) -> int:
+    return 1 if rack.offset_of((other.x, other.y))[0] > 0 else -1
+
+
+def _lay_by_these_managers(a: Site, b: Site, route: Route | None) -> Terms:
     if route is None:
         sideways, front_to_back = a.rack.square_distance(a.manager, b.manager)
         middle = {"vertical": mm(abs(a.z - b.z)), "sideways": mm(sideways), "front_to_back": mm(front_to_back)}
@@ -125,14 +159,25 @@ def lay(a: Site, b: Site, route: Route | None) -> Terms:
             middle |= {"b_over": b_over, "b_rise": b_rise, "b_vertical": b_vertical}
         else:
             middle = {"a_vertical": a_vertical, "measured": route.measured_m, "b_vertical": b_vertical}
-    return {"a_across": mm(a.across), **middle, "b_across": mm(b.across)}
+    terms = {"a_across": mm(a.across), **middle, "b_across": mm(b.across)}
+    return terms | {"arms": mm(a.arm_m + b.arm_m)} if a.arm_m or b.arm_m else terms
 
 
 def allow(terms: Terms, cargo: Cargo, rules: Rules) -> Measure:
     """Add slack and service loops to the length as laid."""
-    route_m = mm(sum(terms.values()))
+    route_m = _total(terms)
     slack, loops = mm(route_m * rules.slack), mm(2 * rules.loop(cargo))
     return Measure(route_m, mm(route_m + slack + loops), {**terms, "slack": slack, "loops": loops})
+
+
+def needed_for(laid_m: float, cargo: Cargo, rules: Rules) -> float:
+    """What a cable needs for a length as laid."""
+    return allow({"laid": laid_m}, cargo, rules).needed_m
+
+
+def longest_laid(length_m: float, cargo: Cargo, rules: Rules) -> float:
+    """The longest run that a cable of this length serves: the inverse of `needed_for`."""
+    return math.floor((length_m - 2 * rules.loop(cargo)) / (1 + rules.slack) * 1000) / 1000
 
 
 def measure(
@@ -147,17 +192,47 @@ def measure(
         return allow({"measured": measured_m}, part.kind.cargo, rules)
     if len(legs) == 1:
         return allow(lay(*legs[0], route(*legs[0])), part.kind.cargo, rules)
-    if part.kind is Kind.TRUNK:  # one jacket, so every leg comes from the manager that the first leg takes
-        legs = [(a.by_side(legs[0][0].side), b.by_side(legs[0][1].side)) for a, b in legs]
     routes = [route(a, b) for a, b in legs]
-    laid = [lay(a, b, way) for (a, b), way in zip(legs, routes, strict=True)]
-    terms = max(laid, key=lambda terms: sum(terms.values()))
     if part.splits:
-        # The legs cannot part before the breakout. What of the common part lies past their fork is lost to both.
-        climbs = [(b.z if way is None else _exit(a.rack, way)) - a.z for (a, b), way in zip(legs, routes, strict=True)]
-        together = min(map(abs, climbs)) if min(climbs) > 0 or max(climbs) < 0 else 0.0
-        terms = {**terms, "breakout": mm(max(0.0, part.breakout_m - legs[0][0].across - together))}
-    return allow(terms, part.kind.cargo, rules)
+        head = legs[0][0]
+        sides = (head.side,) if any(routes) else (head.side, -head.side)
+        ways = [_splitter(part, head.by_side(side), [b for _, b in legs], routes) for side in sides]
+        return allow(min(ways, key=_total), part.kind.cargo, rules)
+    near, far = _best_managers(*legs[0], routes[0])  # a trunk has one jacket, so all its legs come from one manager
+    laid = [
+        _lay_by_these_managers(a.by_side(near.side), b.by_side(far.side), way)
+        for (a, b), way in zip(legs, routes, strict=True)
+    ]
+    return allow(max(laid, key=_total), part.kind.cargo, rules)
+
+
+def _splitter(part: CablePart, head: Site, tails: Sequence[Site], routes: Sequence[Route | None]) -> Terms:
+    """The legs cannot part before the breakout. What of the common part lies past their fork is lost to all."""
+    legs = list(zip(tails, routes, strict=True))
+    laid = [_lay_by_these_managers(head, tail if way else _met_from(head, tail), way) for tail, way in legs]
+    climbs = [(_exit(head.rack, way) if way else tail.z) - head.z for tail, way in legs]
+    together = min(map(abs, climbs)) if min(climbs) > 0 or max(climbs) < 0 else 0.0
+    return max(laid, key=_total) | {"breakout": mm(max(0.0, part.breakout_m - head.across - together))}
+
+
+def _total(terms: Terms) -> float:
+    return mm(sum(terms.values()))
+
+
+def measure_stored(plan: Plan, cable: Cable, sites: Sites) -> Measure:
+    """A plan's cable, from its ports and its routes. The figures that it stores are not used."""
+
+    def route(a: Site, b: Site) -> Route | None:
+        return plan.route_of(cable, a.rack.name, b.rack.name)
+
+    return measure(plan.catalog.cables[cable.part], legs_of(cable.ends, sites), route, plan.rules, cable.measured_m)
+
+
+def rounded_up_by(plan: Plan, cable: Cable) -> float:
+    """The slack that a cable has because its length is one of few, over what its next stock length would leave."""
+    if plan.rules.max_lengths is None or cable.stocked:
+        return 0.0
+    return max(0.0, cable.length_m - (plan.catalog.cables[cable.part].length_for(cable.needed_m) or cable.length_m))
 
 
 def drop_length(rack: Rack, face: Face, point: Point3) -> float:

@@ -4,8 +4,11 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from trayline.measure.bill import is_pulled
+from trayline.measure.growth import with_spare_legs
 from trayline.model.figures import BomLine, Change, Task
 from trayline.model.plan import Cable, Placed, Plan
+from trayline.revision.routes import same_course
 
 
 @dataclass(frozen=True)
@@ -22,12 +25,12 @@ def difference(old: Plan, new: Plan) -> Difference:
     return Difference(
         added=tuple(name for name in new.cable if name not in old.cable),
         removed=tuple(name for name in old.cable if name not in new.cable),
-        changed=tuple(e.id for e in new.cables if e.id in old.cable and _facts(new, e) != _facts(old, old.cable[e.id])),
+        changed=tuple(e.id for e in new.cables if e.id in old.cable and _has_changed(old, new, e)),
     )
 
 
 def change(old: Plan, new: Plan) -> Change:
-    """Both must have been tallied."""
+    """Both must have been remeasured."""
     opened = tuple(name for name, devices in new.devices_in.items() if devices and not old.devices_in.get(name))
     tasks = sorted(
         (*_equipment(old, new), *_cables(old, new)), key=lambda task: ("remove", "move", "pull").index(task.action)
@@ -35,10 +38,19 @@ def change(old: Plan, new: Plan) -> Change:
     return Change(old.issue, tuple(tasks), tuple(_bill(old, new)), opened)
 
 
+def _has_changed(old: Plan, new: Plan, cable: Cable) -> bool:
+    """A splitter that only has a leg unplugged has not."""
+    before = old.cable[cable.id]
+    if len(cable.ends) < len(before.ends):
+        before = with_spare_legs(old, before, lambda end: end not in cable.ends)
+    if _facts(new, cable) != _facts(old, before):
+        return True
+    return not all(same_course(old.route[a], new.route[b]) for a, b in zip(before.routes, cable.routes, strict=True))
+
+
 def _facts(plan: Plan, cable: Cable) -> object:
-    plugs = [replace(end, port="") for end in cable.ends]  # a port that is renamed has not moved
-    ends = [(end, plan.device[end.device].rack, plan.device[end.device].u) for end in plugs]
-    return cable.part, cable.length_m, ends, [plan.route[name].points for name in cable.routes]
+    ends = [(end, plan.device[end.device].rack, plan.device[end.device].u) for end in cable.ends]
+    return cable.part, cable.length_m, ends, len(cable.routes)
 
 
 def _place(device: Placed) -> str:
@@ -68,6 +80,10 @@ def _cables(old: Plan, new: Plan) -> Iterator[Task]:
     replaced = [name for name in found.changed if what(old, name) != what(new, name)]
     for name in (*found.removed, *replaced):
         yield Task("remove", name, what(old, name), _ends(old, old.cable[name]), "")
+    for name in sorted((old.cable.keys() & new.cable.keys()) - set(found.changed)):
+        for end in (each for each in old.cable[name].ends if each not in new.cable[name].ends):
+            was = f"{_place(old.device[end.device])} {end.device}:{end.port}"
+            yield Task("remove", f"{name} leg {end.leg}", "Unplug and cap this leg; the cable stays", was, "")
     for name in (each for each in found.changed if what(old, each) == what(new, each)):
         yield Task("move", name, what(new, name), _ends(old, old.cable[name]), _ends(new, new.cable[name]))
     for name in (*replaced, *found.added):
@@ -122,7 +138,7 @@ def _bill(old: Plan, new: Plan) -> Iterator[BomLine]:
         if after and not (before and (before.part, before.length_m) == (after.part, after.length_m)):
             more[after.part, after.length_m] += 1
             stocked[after.part, after.length_m] += after.stocked
-        if after and (after.routes or len({new.device[end.device].rack for end in after.ends}) > 1):
+        if after and is_pulled(new, after):
             more["labour", None] += 1
     for key, line in lines.items():
         if more[key]:
@@ -133,3 +149,8 @@ def _bill(old: Plan, new: Plan) -> Iterator[BomLine]:
         if left_over[key]:
             words = f"Left over: {line.description}"
             yield replace(line, description=words, qty=-left_over[key], spares=0, surplus=0, in_stock=0, fabric="")
+
+
+def retired_ids(old: Plan, new: Plan) -> tuple[str, ...]:
+    """Those of cables and links that were once issued, and are not in the new plan."""
+    return (*old.retired, *(name for name in (*old.cable, *old.link) if name not in new.cable and name not in new.link))

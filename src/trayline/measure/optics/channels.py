@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 from trayline.measure.optics.budget import Glass
 from trayline.measure.optics.trace import Adapter, Element, Path, Span, Tap
-from trayline.model.catalog import Fiber, Lit, Module, Plate
+from trayline.model.cables import Fiber
+from trayline.model.catalog import Lit, Module, Plate
 from trayline.model.design import Role
 from trayline.model.plan import Cable, End, Link, Plan
 
@@ -76,6 +77,10 @@ class Channel(NamedTuple):
             for hop in self.hops
         ]
         return self.a.id, self.b.id, self.lit, *hops
+
+    @property
+    def parts_and_lengths(self) -> tuple[object, ...]:
+        return self.recipe, *[hop.cable.length_m for hop in self.hops]
 
     @property
     def names(self) -> list[str]:

@@ -6,10 +6,11 @@ from collections.abc import Sequence
 from typing import Any
 
 from trayline.measure.port_names import ASSUMED
-from trayline.model.catalog import MANAGEMENT, Cage, Catalog, Form, Model, Port
+from trayline.model.catalog import MANAGEMENT, Cage, Catalog, Model, Port
 from trayline.model.errors import InputError, Problem
 from trayline.model.floorplan import UNIT_M, Face
 from trayline.model.geometry import mm
+from trayline.model.parts import Form
 from trayline.model.standards import Media, Protocol
 from trayline.read.yaml import Document
 from trayline.words import port_key

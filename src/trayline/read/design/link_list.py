@@ -8,9 +8,10 @@ from functools import cache, partial
 from pathlib import Path
 
 from trayline.measure.port_names import PortNames
-from trayline.model.catalog import Catalog, Form, Model, Port
+from trayline.model.catalog import Catalog, Model, Port
 from trayline.model.design import DeviceEntry, LinkEntry, Role
 from trayline.model.errors import Problem, Where
+from trayline.model.parts import Form
 from trayline.model.standards import Media
 from trayline.model.wiring import Edge, Endpoint, Wiring
 from trayline.read.catalog.generic import device_type, form_for, form_to_serve, generic_model

@@ -1,64 +1,93 @@
 """Media, modules, trunks, panels, cords, stock lengths and ids."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import chain
 
+from trayline.measure.bundles import Bundles
 from trayline.measure.lengths import Sites
+from trayline.measure.shortfalls import OutOfReach
 from trayline.model.design import Design, Role
+from trayline.model.floorplan import Rack
+from trayline.model.issued import IssuedPlan
 from trayline.model.netlist import Netlist
 from trayline.model.plan import Detours, Placed, Plan, Ways
 from trayline.model.prices import LinkPrices
-from trayline.revision.issued import IssuedPlan
 from trayline.stages.plant.assemble import assemble
 from trayline.stages.plant.cabling import Cabling
 from trayline.stages.plant.choose import Chooser
-from trayline.stages.plant.decisions import Decisions
+from trayline.stages.plant.decisions import Decisions, Needs
+from trayline.stages.plant.few_lengths import Limits, by_bundle, use_few_lengths
 from trayline.stages.plant.groups import Grouping
 from trayline.stages.plant.ids import use_again
-from trayline.stages.plant.prices import tariffs
-from trayline.stages.plant.stock import draw_on, shelf, steer
+from trayline.stages.plant.lengths import CableLengths
+from trayline.stages.plant.prices import priced
+from trayline.stages.plant.stock import prefer_stock, shelf, take_from_stock
 from trayline.stages.plant.styles import choose_styles
-from trayline.stages.plant.tape import CableLengths
 
-_MOST_PASSES = 12
+__all__ = ["Needs", "ToCable", "plant"]
 
 
-class Plant:
-    """Cables one netlist, in as many placements as it is asked to."""
+class ToCable:
+    """The links that do not stay, in groups that share cages, with what could serve them. No placement changes it."""
 
-    def __init__(self, design: Design, netlist: Netlist, kept: IssuedPlan | None = None) -> None:
-        self._design, self._nets, self._kept = design, netlist.nets, kept
-        cages = {each.name: design.catalog.models[each.model].cage for each in netlist.devices}
-        self._grouping = Grouping(cages, {at: each.part for at, each in kept.plan.module.items()} if kept else {})
-        staying = {link.id for link in kept.plan.links} if kept else set()
-        self._groups = self._grouping.groups([net for net in netlist.nets if net.id not in staying])
-        modules = kept.plan.catalog.modules if kept else {}
-        fitted = {each.part: modules[each.part] for each in kept.plan.modules} if kept else {}
-        self._chooser = Chooser(replace(design.catalog, modules=design.catalog.modules | fitted), design.rules)
+    def __init__(self, design: Design, netlist: Netlist, issued: IssuedPlan | None) -> None:
+        """A module that stays in its cage may be one that is no longer sold."""
+        self.design, self.netlist, self.issued = design, netlist, issued
+        catalog, nets, fitted = design.catalog, netlist.nets, {}
+        if issued:
+            fitted = {cage: module.part for cage, module in issued.staying.module.items()}
+            in_place = {name: issued.staying.catalog.modules[name] for name in fitted.values()}
+            catalog = replace(catalog, modules=catalog.modules | in_place)
+            nets = tuple(net for net in nets if net.id not in issued.staying.link)
+        self.grouping = Grouping({device.name: catalog.models[device.model] for device in netlist.devices}, fitted)
+        self.groups, self.chooser = self.grouping.groups(nets), Chooser(catalog, design.rules)
 
     @cached_property
-    def tariffs(self) -> LinkPrices:
-        return tariffs(self._design, self._groups, self._grouping, self._chooser)
+    def prices(self) -> LinkPrices:
+        """What they would cost at each length."""
+        return priced(self.design, self.groups, self.grouping, self.chooser)
 
-    def cabled(self, placed: Sequence[Placed], sites: Sites, ways: Ways, detours: Detours) -> Plan:
-        """Media decide the panels, and the panels' places decide the lengths that the media must reach.
 
-        So the first pass is hopeful about trunked links, and each later one replaces what has turned out not to reach.
-        """
-        design, racks, kept = self._design, self._design.floorplan.racks, self._kept
-        tape = CableLengths(sites, ways, detours, design.rules, design.hub, kept.measured if kept else {})
-        stock = shelf(design.stock, [(e.part, e.length_m) for e in kept.issued.cables if e.stocked] if kept else [])
-        decisions = Decisions(self._groups, self._grouping, self._chooser, tape)
-        panels = [each for each in kept.plan.devices if each.role is Role.PANEL] if kept else []
-        reasons = choose_styles(decisions, racks, [*placed, *panels], tape)
-        steer(decisions, stock, design.rules)
-        for passes in range(1, _MOST_PASSES + 1):
-            cabling = Cabling(chain(*decisions.made), racks, placed, tape, kept.plan if kept else None)
-            if passes == _MOST_PASSES or not decisions.revise(cabling.trunked_runs()):
-                break
-        if kept:
-            use_again(cabling.drafts, [*placed, *cabling.housing.panels], kept.issued)
-        draw_on(cabling, stock, design.rules)
-        return assemble(design, self._nets, placed, list(chain(*decisions.made)), reasons, cabling, kept)
+def plant(
+    links: ToCable,
+    placed: Sequence[Placed],
+    ways: Ways,
+    detours: Detours,
+    needs: Needs,
+) -> tuple[Plan, OutOfReach | None]:
+    """The cabled plan, not yet checked. `needs` holds what an earlier round's OutOfReach gave."""
+    design, netlist, issued = links.design, links.netlist, links.issued
+    racks, rules, staying = design.floorplan.racks, design.rules, issued.staying if issued else None
+    sites = Sites(racks, placed, (staying or design).catalog.models)
+    lengths = CableLengths(sites, ways, detours, rules, design.hub, issued.measured if issued else {})
+    panels = [device for device in staying.devices if device.role is Role.PANEL] if staying else []
+    stock = shelf(design.stock, issued.whole.cables if issued else ())
+
+    racks = _less_reserves(racks, placed, netlist)
+
+    decisions = Decisions(links.groups, links.grouping, links.chooser, lengths)
+    reasons = choose_styles(decisions, racks, [*placed, *panels], lengths)
+    prefer_stock(decisions, stock, rules)
+    decisions.allow_for(needs)
+    cabling = Cabling(chain(*decisions.made), racks, placed, lengths, staying)
+    devices, limits = [*placed, *cabling.housing.panels], Limits(cabling, rules)
+    alike = by_bundle(cabling.drafts, Bundles(racks, devices, ())) if rules.max_lengths else []
+    shortfall = decisions.confirm(cabling.trunked_needs(), cabling.trunked_needs(alike))
+    if issued:
+        use_again(cabling.drafts, devices, issued.whole, limits)
+    take_from_stock(cabling.drafts, stock, limits, rules)
+    if rules.max_lengths:
+        use_few_lengths(alike, limits, rules.max_lengths)
+    return assemble(design, netlist, placed, list(chain(*decisions.made)), reasons, cabling, issued), shortfall
+
+
+def _less_reserves(racks: Sequence[Rack], placed: Sequence[Placed], netlist: Netlist) -> tuple[Rack, ...]:
+    """The racks as panels should see them: the units that `reserve` keeps free above a switch are not to be had."""
+    kept: dict[str, list[int]] = defaultdict(list)
+    for device in placed:
+        if reserve := netlist.asked.device[device.name].position.reserve:
+            kept[device.rack] += range(device.units.stop, device.units.stop + reserve)
+    return tuple(replace(e, reserved_u=(*e.reserved_u, *kept[e.name])) if e.name in kept else e for e in racks)

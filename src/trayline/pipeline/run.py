@@ -1,0 +1,121 @@
+"""The stages in order, and the choice among the placement strategies."""
+
+import math
+from dataclasses import replace
+from typing import NamedTuple
+
+from trayline.check import checked
+from trayline.measure.growth import as_ordered_now
+from trayline.measure.headroom import if_longer
+from trayline.measure.shortfalls import NoRoom
+from trayline.model.design import Design, Strategy
+from trayline.model.errors import stop_on
+from trayline.model.findings import Severity
+from trayline.model.plan import Plan
+from trayline.pipeline.job import Constraints, Job, Starting
+from trayline.pipeline.repair import repaired
+from trayline.revision.change import change, retired_ids
+from trayline.revision.issued import still_valid
+from trayline.revision.netlist import as_issued
+from trayline.revision.positions import panels_with_no_room
+from trayline.stages.fabric import wire
+from trayline.stages.place import Placement, movable
+from trayline.stages.route.propose import sized, with_trays
+
+FIXED = (Strategy.MIDDLE_OF_ROW, Strategy.TOP_OF_RACK, Strategy.END_OF_ROW, Strategy.CENTRAL)
+_LARGE_LINKS, _DOUBT_IF_LARGE, _DOUBT = 4096, 0.002, 0.03
+"""A placement is cabled only if its estimate is within this share of the best, besides the estimate's own error."""
+_WORTH_SEARCHING = 0.001
+"""The share of the cost that the search must save, to be preferred to a pattern that crews know."""
+
+
+class _Candidate(NamedTuple):
+    placement: Placement
+    plan: Plan
+
+
+def plan(design: Design, starting: Starting = lambda stage: None, issued: Plan | None = None) -> Plan:
+    """With `issued`, all of that plan that is still valid stays as it is, and the result says what changes."""
+    design = replace(design, floorplan=with_trays(design.floorplan, issued.trays if issued else ()))
+    if issued is None and not any(each.cable for each in design.measured):
+        return _planned(design, starting, None)
+    old = checked(issued) if issued else _planned(design, starting, None)  # a measured cable is known by its id
+    new = _planned(design, starting, old)
+    return replace(new, retired=retired_ids(old, new), change=change(old, new) if issued else None)
+
+
+def _planned(design: Design, starting: Starting, old: Plan | None) -> Plan:
+    starting("fabric")
+    netlist, issued = wire(design, old), None
+    if old:
+        netlist = as_issued(netlist, old, design)
+        issued = still_valid(old, design, netlist)
+    job = Job(design, netlist, issued, starting)
+    best = min(_candidates(job), key=_merit)  # each is placed, routed, cabled, checked and repaired
+    full = replace(best.plan, placement=_strategy_words(job, best.placement))
+    if old:
+        stop_on(panels_with_no_room(full, design))
+    if not netlist.asked.future:
+        return full
+    return checked(as_ordered_now(full, set(netlist.asked.future), sum(net.future for net in netlist.nets)))
+
+
+def _candidates(job: Job) -> list[_Candidate]:
+    """A plan for each strategy that fits and has a chance. If none fits, the first one's refusal is raised."""
+    strategies = _strategies(job)
+    placements = dict(zip(strategies, job.placements(strategies, Constraints()), strict=True))
+    found, refusals = list[_Candidate](), []
+    for strategy in sorted(strategies, key=lambda each: _estimate(placements[each])):
+        placement = placements[strategy]
+        if isinstance(placement, Placement) and any(_makes_needless(each, placement) for each in found):
+            continue
+        result = repaired(job, strategy, placement)
+        if isinstance(result, NoRoom):
+            refusals.append(result.refusal)
+        elif result.placement and (made := result.plan):
+            proposed = any(tray.proposed for tray in made.trays)
+            found.append(_Candidate(result.placement, checked(replace(made, trays=sized(made))) if proposed else made))
+    if not found:
+        raise refusals[0]
+    return found
+
+
+def _strategies(job: Job) -> list[Strategy]:
+    """Those to try. They apply to each switch whose fabric has no fixed strategy of its own."""
+    devices = job.netlist.devices
+    asked = [devices[at].placement or job.design.placement for at in movable(job.netlist)]
+    if Strategy.AUTO in asked:
+        return [*FIXED, Strategy.AUTO]
+    return asked[:1] or [FIXED[0] if job.design.placement is Strategy.AUTO else job.design.placement]
+
+
+def _estimate(placement: Placement | NoRoom) -> float:
+    return placement.estimate if isinstance(placement, Placement) else math.inf
+
+
+def _makes_needless(known: _Candidate, other: Placement) -> bool:
+    """Whether another placement is the same, or is estimated to cost clearly more than one that has no fault."""
+    estimate, made = known.placement.estimate, known.plan
+    share = _DOUBT_IF_LARGE if len(made.links) > _LARGE_LINKS else _DOUBT
+    doubt = max(share * estimate, 2 * abs(made.totals.cost - estimate))
+    outclassed = other.estimate > estimate + doubt and not any(_merit(known)[:-2])
+    return outclassed or other.devices == known.placement.devices
+
+
+def _merit(candidate: _Candidate) -> tuple[float, ...]:
+    """Least is best: room for growth comes first, then errors, then margin, then cost."""
+    placement, made = candidate
+    faults = sum(len(each.subjects) for each in made.findings if each.severity is Severity.ERROR)
+    cost = made.totals.cost * (1 + _WORTH_SEARCHING * (placement.strategy is Strategy.AUTO))
+    tight = len(if_longer(made, made.rules.reach_margin).beyond)
+    return len(made.growth.homeless), faults, tight, made.totals.unpriced, cost, placement.estimate
+
+
+def _strategy_words(job: Job, placement: Placement) -> str:
+    if not movable(job.netlist):
+        return job.issued.whole.placement if job.issued else ""
+    own = [
+        f"{each.name}: {each.placement}" for each in job.design.fabrics if each.placement not in (None, Strategy.AUTO)
+    ]
+    words = "auto, by search" if placement.strategy is Strategy.AUTO else f"auto, which chose {placement.strategy}"
+    return "; ".join([words if _strategies(job)[1:] else str(job.design.placement), *own])

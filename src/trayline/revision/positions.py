@@ -1,0 +1,101 @@
+"""Which devices of an issued plan may stay where they are."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from trayline.measure.constraints import ANYWHERE, Limit, Spot, misplaced, open_units, refusal, takes
+from trayline.model.design import Design, Device, Role
+from trayline.model.errors import Problem, Where
+from trayline.model.floorplan import Rack
+from trayline.model.netlist import Netlist
+from trayline.model.plan import Placed, Plan
+
+
+def may_stay(placed: Iterable[Placed], design: Design, netlist: Netlist) -> list[Placed]:
+    """Those whose units are still open to them, and are not given by the netlist to another device."""
+    racks, models = {rack.name: rack for rack in design.floorplan.racks}, design.catalog.models
+    given: dict[str, dict[int, str]] = defaultdict(dict)
+    for device in netlist.devices:
+        if device.rack and device.u:
+            given[device.rack] |= dict.fromkeys(range(device.u, device.u + models[device.model].height_u), device.name)
+    found: list[Placed] = []
+    tiers = Counter[tuple[str, str, Role]]()
+    for each in sorted((each for each in placed if each.rack in racks), key=lambda each: -each.u):
+        asked, tier = netlist.asked.device.get(each.name), (each.rack, each.fabric, each.role)
+        others = {unit: name for unit, name in given[each.rack].items() if name != each.name}
+        spot = Spot(
+            racks[each.rack], each.units, each.role, asked.position if asked else ANYWHERE, others, alike=tiers[tier]
+        )
+        if refusal(spot) is None:
+            found.append(each)
+            tiers[tier] += 1
+            given[each.rack] |= dict.fromkeys(each.units, each.name)
+    return found
+
+
+def with_old_positions(netlist: Netlist, old: Plan, design: Design) -> Netlist:
+    """The netlist, with each device that may stay fixed where it is."""
+    before, models = {each.name: each for each in (*old.growth.devices, *old.devices)}, design.catalog.models
+    same_size = [
+        replace(was, role=device.role)
+        for device in netlist.devices
+        if (was := before.get(device.name)) and was.height_u == models[device.model].height_u
+    ]
+    staying = {each.name: each for each in may_stay(same_size, design, netlist)}
+
+    def fixed(devices: Iterable[Device]) -> tuple[Device, ...]:
+        return tuple(replace(e, rack=at.rack, u=at.u) if (at := staying.get(e.name)) else e for e in devices)
+
+    groups = tuple(replace(group, servers=fixed(group.servers)) for group in netlist.groups)
+    return replace(netlist, groups=groups, others=fixed(netlist.others))
+
+
+def racks_left(racks: Sequence[Rack], staying: Plan) -> list[Rack]:
+    """The racks as placement should see them: the units of panels that stay are reserved."""
+    held: dict[str, list[int]] = defaultdict(list)
+    for panel in (device for device in staying.devices if device.role is Role.PANEL):
+        held[panel.rack] += panel.units
+    return [replace(rack, reserved_u=tuple(sorted({*rack.reserved_u, *held[rack.name]}))) for rack in racks]
+
+
+def panels_with_no_room(plan: Plan, design: Design) -> Iterator[Problem]:
+    """A revision moves nothing unasked. So where new panels do not fit a rack, it says which switches to move."""
+    panels, outside = {e.name for e in plan.devices if e.role is Role.PANEL}, Counter[str]()
+    for device, refused in misplaced(plan):
+        if device.name in panels and refused.limit is Limit.SPACE:
+            outside[device.rack] += device.height_u
+    patched = Counter(cable.ends[0].device for cable in plan.cables if outside and cable.ends[-1].device in panels)
+    free = {e.name: len(open_units(e)) - sum(d.height_u for d in plan.devices_in[e.name]) for e in plan.racks}
+    for name, units in outside.items():
+        devices = [device for device in plan.devices_in[name] if device.name not in panels]
+        panel_units = sum(device.height_u for device in plan.devices_in[name] if device.name in panels)
+        per_cord = panel_units / max(1, sum(patched[device.name] for device in devices))
+        moves, left = [], float(units)
+        for device in sorted(devices, key=lambda each: (each.role is Role.SERVER, -patched[each.name])):
+            wanted = math.ceil(device.height_u + per_cord * patched[device.name])
+            if left > 0 and (rack := _nearest_with_room(plan, device, wanted, free)):
+                moves.append(f"{{name: {device.name}, rack: {rack}}}")
+                free[rack] -= wanted
+                left -= device.height_u + per_cord * patched[device.name]
+        fix = f"move these under `devices`: {', '.join(moves)}" if left <= 0 else f"add a rack beside {name}"
+        message = f"{name} is {units}U short of room for its new panels, and a revision moves nothing unasked"
+        yield Problem(_where(design), message, f"{fix}; or, if nothing is built yet, plan without --from")
+
+
+def _nearest_with_room(plan: Plan, device: Placed, units: int, free: dict[str, int]) -> str | None:
+    """One with no servers, if there is one."""
+    here = plan.rack[device.rack]
+
+    def dislike(rack: Rack) -> tuple[bool, float]:
+        servers = any(each.role is Role.SERVER for each in plan.devices_in[rack.name])
+        return servers, math.dist((here.x, here.y), (rack.x, rack.y))
+
+    roomy = [rack for rack in plan.racks if free[rack.name] >= units and takes(rack, device.role)]
+    return min(roomy, key=dislike).name if roomy else None
+
+
+def _where(design: Design) -> Where:
+    entries = [*(each.where for each in design.fabrics), *(each.where for each in design.devices)]
+    return Where(entries[0].file)
