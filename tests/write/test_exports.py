@@ -130,10 +130,10 @@ def test_port_names_that_cannot_be(planned, names, words):
         planned(one_link("gb200-tray", "sn5600", "1", "1/1", port_names=names))
 
 
-def test_renaming_ports_in_a_revision_moves_nothing(save, planned):
-    design = fabric(hall(1, 4), 2, "gb200-tray", rails=1)
+@pytest.mark.parametrize("growth", [{}, {"size_for": 4}])
+def test_renaming_ports_in_a_revision_moves_nothing(save, planned, growth):
+    design = fabric(hall(1, 4), 2, "gb200-tray", rails=1, **growth)
     old = planned(design)
     new = plan_design(load_design(save(design | {"port_names": {"gb200-tray": {3: "mlx5_3"}}})), previous=old)
     assert (new.change.tasks, [link.id for link in new.links]) == ((), [link.id for link in old.links])
-    profiles = openpyxl.load_workbook(io.BytesIO(exported(new)[LISTS[2]]))["Server Profile"]
-    assert ("gb200-tray", "3", "mlx5_3") in [row[:3] for row in profiles.values]
+    assert ({link.a.port for link in new.links if link.a.cage == "3"}, bool(new.errors)) == ({"mlx5_3"}, False)

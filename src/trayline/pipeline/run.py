@@ -17,6 +17,7 @@ from trayline.pipeline.repair import repaired
 from trayline.revision.change import change, retired_ids
 from trayline.revision.issued import still_valid
 from trayline.revision.netlist import as_issued
+from trayline.revision.port_names import with_new_port_names
 from trayline.revision.positions import panels_with_no_room
 from trayline.stages.fabric import wire
 from trayline.stages.place import Placement, movable
@@ -39,6 +40,7 @@ def plan(design: Design, starting: Starting = lambda stage: None, issued: Plan |
     design = replace(design, floorplan=with_trays(design.floorplan, issued.trays if issued else ()))
     if issued is None and not any(each.cable for each in design.measured):
         return _planned(design, starting, None)
+    issued = issued and with_new_port_names(issued, design.catalog)
     old = checked(issued) if issued else _planned(design, starting, None)  # a measured cable is known by its id
     new = _planned(design, starting, old)
     return replace(new, retired=retired_ids(old, new), change=change(old, new) if issued else None)

@@ -49,7 +49,8 @@ def _has_changed(old: Plan, new: Plan, cable: Cable) -> bool:
 
 
 def _facts(plan: Plan, cable: Cable) -> object:
-    ends = [(end, plan.device[end.device].rack, plan.device[end.device].u) for end in cable.ends]
+    plugs = [replace(end, port="") for end in cable.ends]  # a port that is renamed has not moved
+    ends = [(end, plan.device[end.device].rack, plan.device[end.device].u) for end in plugs]
     return cable.part, cable.length_m, ends, len(cable.routes)
 
 

@@ -85,10 +85,7 @@ def _splits(model: Model, cage: str) -> list[tuple[int, int, str, bool]]:
 
 
 def _with_old_ids(nets: list[Net], old: Plan) -> Iterator[Net]:
-    def lanes(*ends: Terminal) -> frozenset[tuple[str, str, int, int]]:  # whatever the ports are now called
-        return frozenset((end.device, end.cage, end.share, end.shares) for end in ends)
-
-    known = {(lanes(link.a, link.b), link.speed_gbps, link.protocol): link for link in old.links}
+    known = {(frozenset((link.a, link.b)), link.speed_gbps, link.protocol): link for link in old.links}
     issued = [
         int(found[1])
         for name in (*(link.id for link in old.links), *old.retired)
@@ -96,6 +93,5 @@ def _with_old_ids(nets: list[Net], old: Plan) -> Iterator[Net]:
     ]
     numbers = count(max(issued, default=0) + 1)
     for net in nets:
-        link = known.pop((lanes(net.a, net.b), net.request.gbps, net.request.protocol), None)
-        a, b = (net.b, net.a) if link and lanes(link.a) != lanes(net.a) else (net.a, net.b)
-        yield replace(net, id=link.id, a=a, b=b) if link else replace(net, id=f"L{next(numbers):05}")
+        link = known.pop((frozenset((net.a, net.b)), net.request.gbps, net.request.protocol), None)
+        yield replace(net, id=link.id, a=link.a, b=link.b) if link else replace(net, id=f"L{next(numbers):05}")
