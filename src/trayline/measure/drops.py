@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+import numpy as np
 import shapely
 from shapely import LineString, Polygon, STRtree
 from shapely.ops import nearest_points
@@ -36,7 +37,7 @@ class Walls:
 
     def between(self, rack: Rack, point: Point3) -> str | None:
         """What stands between a rack and a point on a tray, in words; or None."""
-        if (hop := _hop(rack, point)) is None:
+        if not (self.rooms or self._obstacles) or (hop := _hop(rack, point)) is None:
             return None
         if rack.room in self.rooms and not self.rooms[rack.room].covers(hop):
             return f"the wall of {rack.room}"
@@ -50,15 +51,17 @@ class Walls:
 def drops(hall: Floorplan | Plan, trays: TrayMap) -> dict[str, list[Drop]]:
     """By rack: each stretch that it reaches, at the point nearest to its centre on its own side of any wall."""
     walls, footprints = Walls(hall), shapely.polygons([rack.footprint for rack in hall.racks])
-    other_racks = STRtree(footprints)
+    pairs = trays.near(footprints, DROP_M)
+    reached = [
+        (hall.racks[nth], at, point) for nth, at in pairs for point in _points(hall.racks[nth], trays, at, walls)
+    ]
+    hops = np.array([_hop(rack, point) for rack, _, point in reached], dtype=object)
+    hop_nths, rack_nths = STRtree(footprints).query(hops)
+    crossing = shapely.intersects(hops[hop_nths], shapely.buffer(footprints[rack_nths], -_GRAZE_M, join_style="mitre"))
+    over_a_rack = set(hop_nths[crossing].tolist())
     found: dict[str, list[Drop]] = {rack.name: [] for rack in hall.racks}
-    for nth, stretch in trays.near(footprints, DROP_M):
-        rack = hall.racks[nth]
-        for point in _points(rack, trays, stretch, walls):
-            hop = _hop(rack, point)
-            crossed = other_racks.geometries[other_racks.query(hop)] if hop else ()
-            over_a_rack = any(each.buffer(-_GRAZE_M).intersects(hop) for each in crossed)
-            found[rack.name].append(Drop(stretch, point, over_a_rack))
+    for nth, (rack, stretch, point) in enumerate(reached):
+        found[rack.name].append(Drop(stretch, point, nth in over_a_rack))
     return found
 
 

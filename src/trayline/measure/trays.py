@@ -116,6 +116,8 @@ class Obstacles:
 
     def hit_by(self, segment: Segment, width: float) -> list[Area]:
         """Those that a stretch of tray cuts into by more than a centimetre."""
+        if not self._areas:
+            return []
         half = max(0.001, width / 2 - 0.01)
         body = in_plan(segment).buffer(half, cap_style="square" if segment[0][:2] == segment[1][:2] else "flat")
         heights = segment[0][2], segment[1][2]

@@ -107,7 +107,7 @@ class Rack:
         dx, dy = end[0] - start[0], end[1] - start[1]
         return abs(fx * dy - fy * dx), abs(fx * dx + fy * dy)
 
-    @property
+    @cached_property
     def footprint(self) -> tuple[Point, ...]:
         corners = ((-1, 1), (1, 1), (1, -1), (-1, -1))
         return tuple(self.at(right * self.width / 2, forward * self.depth / 2) for right, forward in corners)

@@ -194,10 +194,10 @@ def _row(
 ) -> Iterator[Rack]:
     if len(names := _names(row)) != row.racks:
         problems.append(Problem(where, f"{len(names)} names for {row.racks} racks", "give one name for each rack"))
-    (dx, dy), edge = heading(row.direction), None
+    (dx, dy), edge, usual = heading(row.direction), None, row.over(defaults)
     for position, name in enumerate(names):
         change = changes[name][0] if name in changes else None
-        keys = change.over(row.over(defaults)) if change else row.over(defaults)
+        keys = change.over(usual) if change else usual
         centre = 0.0 if edge is None else edge + keys.width / 2
         edge = centre + keys.width / 2
         facing = (row.direction - 90) % 360
@@ -254,12 +254,15 @@ def _impossible_sizes(racks: list[tuple[Rack, Where]]) -> Iterator[Problem]:
 
 
 def _housed(racks: list[tuple[Rack, Where]], rooms: tuple[Area, ...], problems: list[Problem]) -> tuple[Rack, ...]:
-    floors = [(room.name, Polygon(room.outline).buffer(_OVERLAP_M)) for room in rooms]
+    if not rooms:
+        return tuple(rack for rack, _ in racks)
+    footprints = shapely.polygons([rack.footprint for rack, _ in racks])
+    inside = {room.name: shapely.covers(Polygon(room.outline).buffer(_OVERLAP_M), footprints) for room in rooms}
     outside: dict[Where, list[str]] = {}
     housed = []
-    for rack, where in racks:
-        room = next((name for name, floor in floors if floor.covers(Polygon(rack.footprint))), None)
-        if rooms and room is None and rack.use is not Use.BLOCKED:
+    for nth, (rack, where) in enumerate(racks):
+        room = next((name for name, covered in inside.items() if covered[nth]), None)
+        if room is None and rack.use is not Use.BLOCKED:
             outside.setdefault(where, []).append(rack.name)
         housed.append(replace(rack, room=room))
     for where, names in outside.items():
