@@ -2,12 +2,15 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: demo test lint installs pictures benchmarks clean
+.PHONY: demo test test-all lint installs pictures benchmarks clean
 
 demo: $(READY)
 	$(BIN)/trayline plan templates/ndr-pod.yaml -o output/demo
 
 test: $(READY)
+	$(BIN)/pytest -q -n auto -m "not slow"
+
+test-all: $(READY)
 	$(BIN)/pytest -q -n auto
 
 lint: $(READY)

@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+import pytest
+
 ROOT = Path(__file__).parent.parent
 
 # A 1U switch with round figures. In a rack that faces south, cages 1 and 4 are at the rear, 0.1 m from the east side;
@@ -83,3 +85,8 @@ def named(a, b, rack="P"):
     for device, name, key in zip(design["devices"], (a, b), "ab", strict=True):
         device["name"], design["links"][0][key] = name, f"{name}:1"
     return design | {"name": a}
+
+
+def sample(values, quick):
+    """Parameters for a test. `make test` runs those among `quick`, and `make test-all` runs them all."""
+    return [value if value in quick else pytest.param(value, marks=pytest.mark.slow) for value in values]

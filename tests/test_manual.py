@@ -8,7 +8,7 @@ import sys
 
 import pytest
 import yaml
-from halls import ROOT, apart
+from halls import ROOT, apart, sample
 
 import trayline
 from trayline.model.errors import InputError
@@ -21,7 +21,11 @@ def blocks(page):
 
 
 @pytest.mark.parametrize(
-    "page", [name for name, text in PAGES.items() if re.search(r"```sh\n[^`]*^trayline", text, re.M)]
+    "page",
+    sample(
+        [name for name, text in PAGES.items() if re.search(r"```sh\n[^`]*^trayline", text, re.M)],
+        ["README.md", "input.md", "importing.md", "drawings.md"],
+    ),
 )
 def test_a_pages_commands_run_in_order(page, run, tmp_path, monkeypatch):
     """A block whose first line names a file is saved under that name."""

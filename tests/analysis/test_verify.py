@@ -9,7 +9,7 @@ from collections import defaultdict
 
 import pytest
 import yaml
-from halls import fabric, hall
+from halls import fabric, hall, sample
 from papers import text_of
 
 from trayline import load_design, plan_design, write_package
@@ -77,7 +77,7 @@ def test_a_true_dump_matches_every_link(pod, verify):
     assert (found["matched"], found["findings"], found["not_seen"]) == (2048, [], 0)
 
 
-@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize("seed", sample(range(5), range(2)))
 def test_each_planted_fault_is_found_once_and_nothing_else(pod, verify, seed):
     chance, wires = random.Random(seed), {link.id: (node(link.a), node(link.b)) for link in pod[0].links}
     picks, planted, slow = iter(chance.sample(sorted(wires), 60)), [], set()
@@ -247,6 +247,7 @@ def test_a_stray_cable_and_one_in_a_spare_port(roce, verify):
 @pytest.mark.parametrize(
     ("name", "links"), [("topograph-ibnetdiscover-ndr.out", 1074), ("iblinkinfo-ndr-excerpt.txt", 36)]
 )
+@pytest.mark.slow
 def test_a_real_fabric_matches_the_plan_made_from_it(shared, run, tmp_path, name, links):
     dump = shared / "real/live" / name
     assert run("init", tmp_path, "--links", dump)[0] == 0

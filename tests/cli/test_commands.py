@@ -91,6 +91,7 @@ def test_a_terminal_gets_a_progress_bar(save):
 
 
 @pytest.mark.parametrize("template", sorted((ROOT / "templates").glob("*.yaml")), ids=lambda path: path.stem)
+@pytest.mark.slow
 def test_templates_plan_clean(template):
     assert not plan(read_design(template)).findings
 
@@ -101,6 +102,7 @@ def test_the_ladder(shared):
     assert not errors(ladder)
 
 
+@pytest.mark.slow
 def test_the_pod(shared, run, tmp_path):
     assert run("plan", shared / "examples/pod-1024.yaml", "-o", tmp_path)[0] == 0
     pod = json.loads((tmp_path / "plan.json").read_text())
@@ -119,6 +121,7 @@ def test_two_rooms(shared):
     assert not errors(rooms)
 
 
+@pytest.mark.slow
 def test_8192_gpus(shared):
     big = plan(read_design(shared / "examples/roce-8192.yaml"))
     assert (len(big.links), errors(big)) == (16384, [])

@@ -96,6 +96,6 @@ def test_a_splitter_whose_legs_part_early_loses_its_common_part(planned, units, 
 @pytest.mark.parametrize(("loop", "media"), [(0.9, "DAC"), (0.9005, "AEC")])
 def test_reach_is_judged_to_the_millimetre(planned, loop, media):
     design = pair(hall(bayed=True), ("A01", 41, 1), ("A02", 41, 2)) | {
-        "rules": {"slack": 0, "copper_loop": loop - 0.05}
+        "rules": {"slack": 0, "reach_margin": 0, "copper_loop": loop - 0.05}
     }
     assert planned(design).links[0].media == media  # 0.3 m as laid, and the longest DAC is 2 m

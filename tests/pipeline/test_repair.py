@@ -13,7 +13,7 @@ def one_rack(power_kw):
 
 def test_a_rack_with_no_power_for_transceivers_holds_a_plan_that_needs_none(planned):
     made = planned(one_rack(21.2))
-    assert ({link.media for link in made.links}, errors(made)) == ({"DAC"}, [])
+    assert (made.modules, errors(made)) == ((), [])
 
 
 def test_but_not_one_that_needs_them(planned):

@@ -10,7 +10,7 @@ import openpyxl
 import pytest
 import yaml
 from ezdxf.math import Matrix44
-from halls import fabric, hall, mixed
+from halls import fabric, hall, mixed, sample
 from papers import drawing
 
 from trayline.model.errors import InputError
@@ -249,7 +249,7 @@ def test_a_rack_list(planned, typed, tmp_path, suffix):
     assert_same(cabled(planned, {"file": f"racks.{suffix}", "trays": hall(2, 4)["trays"]}), typed)
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", sample(range(4), range(1)))
 def test_a_damaged_drawing_gives_a_hall_or_a_message(tmp_path, seed):
     chance, path = random.Random(seed), tmp_path / "hall.dxf"
     Drafter().racks(["blocks", "lines", "arrays", "nested"][seed]).trays(

@@ -7,7 +7,7 @@ import zipfile
 
 import openpyxl
 import pytest
-from halls import ROOT, errors, hall
+from halls import ROOT, errors, hall, sample
 
 from trayline.model.errors import InputError
 from trayline.read import limits
@@ -177,7 +177,7 @@ def mutated(chance, text):
     return text
 
 
-@pytest.mark.parametrize("name", SAMPLES)
+@pytest.mark.parametrize("name", sample(SAMPLES, list(SAMPLES)[:2]))
 def test_a_damaged_list_gives_a_plan_or_a_message(run, tmp_path, name):
     chance, statuses = random.Random(name), set()
     for nth in range(25):
@@ -247,6 +247,7 @@ def test_the_true_counts_of_other_peoples_files(shared, run, name):
 
 
 @pytest.mark.parametrize("name", [name for name in REAL if name.startswith("links")])
+@pytest.mark.slow
 def test_each_real_list_goes_through_init_and_plan(shared, run, tmp_path, name):
     assert run("init", tmp_path, "--links", shared / "real" / name)[0] == 0
     status, _, _ = run("plan", tmp_path / "design.yaml", "-o", tmp_path / "out")

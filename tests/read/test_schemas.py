@@ -6,7 +6,7 @@ import re
 import jsonschema
 import pytest
 import yaml
-from halls import ROOT
+from halls import ROOT, sample
 
 from trayline.read.json_schemas import schemas
 
@@ -37,7 +37,9 @@ def test_the_built_in_catalog_is_valid(path):
     assert faults("catalog", yaml.safe_load(path.read_text(encoding="utf-8"))) == []
 
 
-@pytest.mark.parametrize("template", ["starter", "hdr", "edge", "ai-cluster", "nvl72", "roce-51t-mixed"])
+@pytest.mark.parametrize(
+    "template", sample(["starter", "hdr", "edge", "ai-cluster", "nvl72", "roce-51t-mixed"], ["starter", "edge"])
+)
 def test_what_init_writes_points_to_a_schema_and_meets_it(run, tmp_path, template):
     run("init", tmp_path, "--template", template)
     for kind in ("design", "floorplan"):

@@ -4,7 +4,7 @@ import json
 from collections import Counter
 
 import pytest
-from halls import errors
+from halls import errors, sample
 
 from trayline.pipeline import plan
 from trayline.read.design import read_design
@@ -58,7 +58,7 @@ def started(run, tmp_path):
     return start
 
 
-@pytest.mark.parametrize("name", templates())
+@pytest.mark.parametrize("name", sample(templates(), ["starter", "edge", "edr"]))
 def test_every_template_plans_with_no_error(started, name):
     made = started("--template", name)
     assert not errors(made)
@@ -76,6 +76,7 @@ def test_every_template_plans_with_no_error(started, name):
 @pytest.mark.parametrize(
     ("name", "gpus", "servers"), [("starter", 1, 1), ("starter", 300, 38), ("hdr", 9, 2), ("nvl72", 100, 25)]
 )
+@pytest.mark.slow
 def test_gpus_scale_a_template(started, name, gpus, servers):
     made = started("--template", name, "--gpus", gpus)
     assert sum(device.role == "server" for device in made.devices) == servers

@@ -4,7 +4,7 @@ from fractions import Fraction
 
 import networkx as nx
 import pytest
-from halls import errors, fabric, hall, pair
+from halls import errors, fabric, hall, pair, sample
 
 from trayline.model.errors import InputError
 from trayline.read.design import read_design
@@ -70,7 +70,7 @@ def test_one_link_to_each_spine_is_wired_two_cages_to_two(wired):
     assert {len(group) for group in nx.connected_components(cages)} == {4}
 
 
-@pytest.mark.parametrize(("keys", "switches"), [({}, {"leaf": 1}), ({"rails": 8}, {"leaf": 8, "spine": 4})])
+@pytest.mark.parametrize(("keys", "switches"), [({}, {"leaf": 1}), ({"rails": 8}, {"leaf": 8, "spine": 1})])
 def test_one_switch_if_one_will_do(wired, keys, switches):
     assert roles(wired(fabric(hall(), 8, **keys))) == switches
 
@@ -135,7 +135,7 @@ KINDS = [
 ]
 
 
-@pytest.mark.parametrize("seed", range(32))
+@pytest.mark.parametrize("seed", sample(range(32), range(8)))
 def test_random_fabrics_pass_the_check(planned, seed):
     rng = random.Random(seed)
     server, switch, protocol, speed = KINDS[seed % len(KINDS)]
@@ -173,7 +173,7 @@ def test_ufm_hosts_take_the_ports_that_a_missing_node_leaves(wired):
     assert sum("leaf" in net.b.device for net in netlist.nets) == 1020
 
 
-@pytest.mark.parametrize("placement", ["middle-of-row", "auto"])
+@pytest.mark.parametrize("placement", sample(["middle-of-row", "auto"], ["middle-of-row"]))
 def test_growing_into_size_for_moves_no_cable(planned, placement):
     def cables(count):
         design = fabric(hall(3, 10), count, size_for=64, uplinks={"cabling": "structured"})

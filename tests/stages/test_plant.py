@@ -217,7 +217,7 @@ def test_both_sides_of_an_800g_link_share_a_trunk(planned):
 def test_no_part_number_is_invented_for_a_real_maker(planned):
     design, longer = pair(hall(), ("A01", 41, 1), ("A01", 21, 1)), {"MCP1660-W": {"lengths": [2, 2.5]}}
     assert planned(design, cables=longer).bom[0].mpn == "MCP1660-W002E26"
-    (line,) = planned(pair(hall(), ("A01", 41, 1), ("A01", 21, 2)), cables=longer).bom
+    (line,) = planned(pair(hall(), ("A01", 41, 1), ("A01", 12, 2)), cables=longer).bom
     assert (line.mpn, line.length_m) == ("MCP1660-W", 2.5)
 
 

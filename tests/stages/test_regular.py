@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import combinations
 
 import pytest
-from halls import apart, errors, fabric, hall, pair, tray
+from halls import apart, errors, fabric, hall, pair, sample, tray
 from papers import text_of
 
 from trayline.check import checked
@@ -29,7 +29,7 @@ def assert_regular(made):
         of_part[cable.part].add(cable.length_m)
         if part := made.catalog.assemblies.get(cable.part):
             assert part.stock[-1].length_m - cable.needed_m >= 0.3
-    assert {len(each) for each in in_bundle.values()} == {1}
+    assert {len(lengths) for (racks, _), lengths in in_bundle.items() if len(racks) > 1} == {1}
     assert max(map(len, of_part.values())) <= 6
     for devices in made.devices_in.values():
         top = max((device.u for device in devices if device.role == "server"), default=1)
@@ -39,7 +39,7 @@ def assert_regular(made):
     assert spines == sorted(spines)
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", sample(range(8), range(4)))
 def test_random_halls_are_regular(planned, seed):
     chance = random.Random(seed)
     floorplan = hall(3, 9, bayed=chance.random() < 0.7)
@@ -196,7 +196,7 @@ def test_a_fabric_has_its_own_placement(planned, placement):
 
 
 def test_an_issued_plan_that_breaks_the_defaults_stays_with_warnings(save, planned):
-    design = fabric(hall(1, 1), 2, "box", QSFP_DD, ports=["1", "2"])
+    design = fabric(hall(1, 1), 2, "box", QSFP_DD, ports=["1", "2"]) | {"rules": {"max_lengths": 1}}
     design["devices"] = [{"name": "f-leaf01", "rack": "A01", "u": 41}, {"name": "gpu001", "rack": "A01", "u": 12}]
     design["devices"].append({"name": "gpu002", "rack": "A01", "u": 38})
     old = plan(

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import permutations
 
 import pytest
-from halls import apart, errors, fabric, hall
+from halls import apart, errors, fabric, hall, sample
 
 from trayline.model.errors import InputError
 from trayline.pipeline import FIXED, plan
@@ -58,7 +58,7 @@ def assert_never_dearer(design):
     return best
 
 
-@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize("seed", sample(range(10), range(3)))
 def test_auto_is_never_dearer_in_a_random_hall(save, seed):
     rng = random.Random(seed)
     limits = {"power_kw": rng.choice([35, 45]), "height_u": rng.choice([42, 48]), "max_cables": rng.choice([900, 1600])}
@@ -76,7 +76,7 @@ def test_auto_is_never_dearer_in_a_random_hall(save, seed):
     assert servers == sorted(servers)
 
 
-@pytest.mark.parametrize("name", templates())
+@pytest.mark.parametrize("name", sample(templates(), ["edge"]))
 def test_auto_is_never_dearer_on_a_template(run, tmp_path, name):
     run("init", tmp_path, "--template", name, *["--gpus", 144] * bool(templates()[name].gpus))
     assert_never_dearer(replace(read_design(tmp_path / "design.yaml"), placement=type(FIXED[0]).AUTO))

@@ -5,7 +5,7 @@ import random
 from collections import Counter
 
 import pytest
-from halls import apart, errors, fabric, hall, tray
+from halls import apart, errors, fabric, hall, sample, tray
 
 
 def many(links, metres, model="eth-64x400g-qsfpdd", port="{}", rules=None, **keys):
@@ -116,7 +116,7 @@ def test_headroom_by_hand(planned):
         (0.3, ("L00001",), ()),
         (1, ("L00001",), ()),
     ]
-    assert planned(apart(42.7, "qm9700", "1/1")).headroom.longer[0].beyond == ("L00001",)
+    assert planned(apart(42.7, "qm9700", "1/1", media="SR")).headroom.longer[0].beyond == ("L00001",)
 
 
 def test_a_waiver_covers_its_own_subjects_alone(planned):
@@ -140,7 +140,7 @@ def other_part(plan, cable, **changes):
     plan["catalog"]["fibers"]["other"], cable["part"] = part | {"id": "other"}, "other"
 
 
-@pytest.mark.parametrize("media", ["SR", "FR"])
+@pytest.mark.parametrize("media", sample(["SR", "FR"], ["SR"]))
 def test_changing_one_part_names_just_the_links_that_it_breaks(save, run, tmp_path, media):
     design = fabric(
         hall(2, 4),

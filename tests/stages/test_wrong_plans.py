@@ -7,7 +7,7 @@ from collections import Counter
 from dataclasses import replace
 
 import pytest
-from halls import apart, errors, fabric, hall, pair, tray
+from halls import apart, errors, fabric, hall, pair, sample, tray
 
 from trayline.check import checked
 from trayline.model.errors import InputError
@@ -96,7 +96,7 @@ def test_size_agrees_on_256_gpus(run):
 
 
 def two_dacs():
-    design = pair(hall(), ("A01", 41, "1/1"), ("A01", 38, "1/1"), "qm9700", speed="400G")
+    design = pair(hall(), ("A01", 41, "1/1"), ("A01", 39, "1/1"), "qm9700", speed="400G")
     design["devices"].append({"name": "c", "model": "qm9700", "rack": "A01", "u": 20})
     design["links"].append({"a": "a:2/1", "b": "c:2/1", "speed": "400G"})
     return design
@@ -126,7 +126,7 @@ def moved(floorplan, degrees, east, north):
     return floorplan | {"rows": rows, "trays": trays}
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", sample(range(8), range(3)))
 def test_moving_and_turning_a_hall_changes_no_bill(planned, seed):
     chance = random.Random(seed)
     floorplan = hall(chance.randint(2, 3), chance.randint(4, 7), bayed=chance.random() < 0.6)

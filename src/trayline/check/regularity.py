@@ -38,20 +38,22 @@ def _works_now(plan: Plan, name: str) -> bool:
 
 
 def few_lengths(plan: Plan) -> Iterator[Finding]:
-    """A part is ordered in at most `max_lengths` lengths, and a bundle holds it in one."""
+    """A part is ordered in at most `max_lengths` lengths, and in one for all that is pulled together."""
     if (most := plan.rules.max_lengths) is None:
         return
-    of_part, in_bundle = defaultdict[str, set[float]](set), defaultdict[tuple[str, str], set[float]](set)
-    for bundle, name, length in dict.fromkeys((e.bundle, e.part, e.length_m) for e in plan.cables if not e.stocked):
-        of_part[name].add(length)
-        in_bundle[bundle, name].add(length)
+    of_part, in_bundle = defaultdict[str, set[float]](set), defaultdict[tuple[str, str, object], set[float]](set)
+    pulled = {bundle.id for bundle in plan.bundles if bundle.racks[0] != bundle.racks[1]}
+    for cable in (each for each in plan.cables if not each.stocked):
+        of_part[cable.part].add(cable.length_m)
+        if cable.bundle in pulled:
+            in_bundle[cable.bundle, cable.part, cable.routes].add(cable.length_m)
     fix = f"Longer cables would put links past their reach: allow a medium that reaches farther. {_AFRESH}"
     for name, lengths in of_part.items():
         if len(lengths) > most:
             message = f"{name} is ordered in {len(lengths)} lengths; `max_lengths` is {most}."
             yield Finding("lengths", Severity.WARNING, (name,), message, fix)
     causes = Causes(plan, "bundle", Severity.WARNING)
-    for (bundle, name), lengths in in_bundle.items():
+    for (bundle, name, _), lengths in in_bundle.items():
         if len(lengths) > 1:
             message = f"{bundle} holds {name} in lengths of {listing(map(number, sorted(lengths)))} m."
             causes.add("lengths", None, [bundle], message, fix)

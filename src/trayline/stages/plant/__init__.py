@@ -74,7 +74,7 @@ def plant(
     decisions.allow_for(needs)
     cabling = Cabling(chain(*decisions.made), racks, placed, lengths, staying)
     devices, limits = [*placed, *cabling.housing.panels], Limits(cabling, rules)
-    alike = by_bundle(cabling.drafts, Bundles(racks, devices, ())) if rules.max_lengths else []
+    alike = by_bundle(cabling.drafts, Bundles(racks, devices, ()), set(detours.values())) if rules.max_lengths else []
     shortfall = decisions.confirm(cabling.trunked_needs(), cabling.trunked_needs(alike))
     if issued:
         use_again(cabling.drafts, devices, issued.whole, limits)

@@ -5,7 +5,7 @@ Cables are only ever made longer, and never so far that a link loses its reach, 
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
 from trayline.measure.bundles import Bundles
@@ -13,6 +13,7 @@ from trayline.measure.optics.budget import fiber_loss, judge
 from trayline.model.cables import CablePart, Fiber
 from trayline.model.design import Rules
 from trayline.model.geometry import exceeds
+from trayline.model.plan import Route
 from trayline.model.standards import Kind
 from trayline.stages.plant.cabling import Cabling, Carried, Draft
 
@@ -65,11 +66,13 @@ class Limits:
         return self._known[key]
 
 
-def by_bundle(drafts: Sequence[Draft], bundles: Bundles) -> list[list[Draft]]:
-    """The cables of one make in each bundle."""
+def by_bundle(drafts: Sequence[Draft], bundles: Bundles, detours: Collection[Route]) -> list[list[Draft]]:
+    """The cables of one make that are pulled together from one rack to another. One within a rack stands alone."""
     found: dict[object, list[Draft]] = defaultdict(list)
     for draft in drafts:
-        found[bundles.racks(draft.ends), draft.part.make].append(draft)
+        first, last = bundles.racks(draft.ends)
+        detour = next((route for route in draft.routes if route in detours), None) if detours else None
+        found[draft if first == last else (first, last, draft.part.make, detour)].append(draft)
     return list(found.values())
 
 

@@ -43,7 +43,7 @@ def files(job: Job) -> dict[str, bytes]:
     sections = {
         "Change order": _change_order(pdf, plan),
         "Floor plan": _floor(pdf, plan, racks),
-        "Rack and bundle types": type_sheets(pdf, job),
+        "Types": type_sheets(pdf, job),
         "Pull sheets": pull_sheets(pdf, job),
         "Racks": [page for pages in by_rack.values() for page in pages],
         "Polarity": polarity_sheets(pdf, job),

@@ -60,11 +60,12 @@ def _card(page: Page, lines: Sequence[_Line], left: float, top: float, wide: flo
 
 def _lines(flow: Flow, job: Job, bundle: Bundle, cables: Sequence[Cable], room: float) -> list[_Line]:
     plan, (near, far) = job.plan, bundle.racks
-    where = (
-        f"within {near}" if near == far else f"{near} to {far}, type {plan.regularity.type_of_bundle.get(bundle.id)}"
-    )
+    where = f"within {near}" if near == far else f"{near} to {far}"
+    sort = plan.regularity.type_of_bundle.get(bundle.id)
     hours = f", about {number(max(0.1, bundle.hours), 1)} h" * (not plan.change)
-    found: list[_Line] = [(f"{bundle.id}  {where}: {count(len(cables), 'cable')}{hours}", True, False)]
+    found: list[_Line] = [
+        (f"{bundle.id}{f' ({sort})' if sort else ''}  {where}: {count(len(cables), 'cable')}{hours}", True, False)
+    ]
     by_way: dict[tuple[str, ...], dict[tuple[str, float], list[str]]] = {}
     for cable in cables:
         by_way.setdefault(cable.routes, {}).setdefault((cable.part, cable.length_m), []).append(cable.id)

@@ -11,7 +11,7 @@ from trayline.write.sheets.flow import Flow
 
 def type_sheets(pdf: Pdf, job: Job) -> list[Page]:
     """A reprint for some racks has the types that touch them."""
-    plan, flow = job.plan, Flow(pdf, "Rack and bundle types")
+    plan, flow = job.plan, Flow(pdf, "Types of rack and bundle", "Types")
     ends = {bundle.id: bundle.racks for bundle in plan.bundles}
     racks, bundles = [], []
     for name, members in plan.regularity.rack_types.items():
