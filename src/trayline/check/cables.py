@@ -114,7 +114,7 @@ def withdrawn(plan: Plan) -> Iterator[Finding]:
 
 def unused(plan: Plan) -> Iterator[Finding]:
     """Nothing is ordered for no link. A trunk may be wholly spare."""
-    cages = {(end.device, end.cage) for link in plan.links for end in (link.a, link.b)}
+    cages = plan.links_in_cage
     idle = [cable.id for cable in plan.cables if not plan.links_on[cable.id] and cable.kind is not Kind.TRUNK]
     idle += [f"{each.device} cage {each.cage}" for each in plan.modules if (each.device, each.cage) not in cages]
     if idle:

@@ -1,6 +1,5 @@
 """Each port has one link, each socket one plug, and every plug suits its cage."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 
 from trayline.check.causes import REPLAN, Causes
@@ -13,17 +12,9 @@ from trayline.model.standards import Protocol
 from trayline.words import listing
 
 
-def _by_cage(plan: Plan) -> dict[tuple[str, str], list[tuple[Link, Terminal]]]:
-    cages: dict[tuple[str, str], list[tuple[Link, Terminal]]] = defaultdict(list)
-    for link in plan.links:
-        for end in (link.a, link.b):
-            cages[end.device, end.cage].append((link, end))
-    return cages
-
-
 def clashes(plan: Plan) -> Iterator[list[tuple[Link, Terminal]]]:
     """Links that want the same lanes of a cage, or split it in different ways."""
-    for users in _by_cage(plan).values():
+    for users in plan.links_in_cage.values():
         if len({end.shares for _, end in users}) > 1:
             yield users
         elif len(shares := [end.share for _, end in users]) > len(set(shares)):
@@ -64,7 +55,7 @@ def ports_exist(plan: Plan) -> Iterator[Finding]:
         name: {(port.name, port.cage, port.share, port.shares): port for port in model.ports}
         for name, model in plan.catalog.models.items()
     }
-    users = _by_cage(plan)
+    users = plan.links_in_cage
     for link in plan.links:
         for end in (link.a, link.b):
             port = known[plan.device[end.device].model].get((end.port, end.cage, end.share, end.shares))
@@ -83,7 +74,7 @@ def ports_exist(plan: Plan) -> Iterator[Finding]:
 
 def plugs_fit(plan: Plan) -> Iterator[Finding]:
     """Form, top, lanes, lane rate, power, protocol and speed, at every cage."""
-    causes, unlisted, users = Causes(plan, "cage"), Causes(plan, "cage", Severity.WARNING), _by_cage(plan)
+    causes, unlisted, users = Causes(plan, "cage"), Causes(plan, "cage", Severity.WARNING), plan.links_in_cage
     plugs: list[tuple[str, str, str, Form, float, tuple[Protocol, ...]]] = []
     for fitted in plan.modules:
         module = plan.catalog.modules[fitted.part]
@@ -98,14 +89,14 @@ def plugs_fit(plan: Plan) -> Iterator[Finding]:
         cage = model.cage[name]
         fault = cage.fit.refuses(form, watts)
         slower = plan.catalog.modules[part_id].slower if part_id in plan.catalog.modules else ()
-        for link, terminal in users[device, name]:
+        for link, terminal in users.get((device, name), ()):
             if link.protocol not in protocols or link.protocol not in cage.protocols:
                 fault = fault or f"{'the cage' if link.protocol in protocols else 'it'} is not made for {link.protocol}"
             if form.gbps != link.speed_gbps * terminal.shares and (
                 terminal.shares > 1 or link.speed_gbps not in slower
             ):
                 fault = fault or f"its lanes do not make {terminal.shares} x {link.speed_gbps}G"
-        subjects = [link.id for link, _ in users[device, name]] or [device]
+        subjects = [link.id for link, _ in users.get((device, name), ())] or [device]
         if not fault and form in cage.unlisted:
             message = f"{part_id} fits cage {name} of {device}, but the NIC's maker does not list a {form} part for it."
             fix = f"Have the makers of {model.mpn} and its NIC confirm it, or leave the lane count out of `media`."

@@ -251,6 +251,5 @@ def _exit(rack: Rack, route: Route) -> float:
 
 
 def _to_tray(site: Site, drop: Point3) -> tuple[float, float, float]:
-    leaves_at = _exit_height(site.rack, drop[2])
-    over = sum(site.rack.square_distance(site.manager, drop[:2]))
-    return mm(abs(leaves_at - site.z)), mm(abs(drop[2] - leaves_at)), mm(over)
+    leaves_at, (sideways, forward) = _exit_height(site.rack, drop[2]), site.rack.square_distance(site.manager, drop[:2])
+    return mm(abs(leaves_at - site.z)), mm(abs(drop[2] - leaves_at)), mm(sideways + forward)

@@ -314,6 +314,15 @@ class Plan:
         return found
 
     @cached_property
+    def links_in_cage(self) -> dict[tuple[str, str], list[tuple[Link, Terminal]]]:
+        """By device and cage, each link that ends there, with that end."""
+        found: dict[tuple[str, str], list[tuple[Link, Terminal]]] = {}
+        for link in self.links:
+            for end in (link.a, link.b):
+                found.setdefault((end.device, end.cage), []).append((link, end))
+        return found
+
+    @cached_property
     def link(self) -> dict[str, Link]:
         return {link.id: link for link in self.links}
 

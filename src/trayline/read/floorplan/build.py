@@ -204,14 +204,14 @@ def _row(
         if change and change.at:
             yield _rack(name, keys, change.at, facing)
             continue
-        rack = _rack(name, keys, [row.at[0] + dx * centre, row.at[1] + dy * centre], facing)
+        rack = _rack(name, keys, [row.at[0] + dx * centre, row.at[1] + dy * centre], facing, row.name, position)
         if abs((rack.front - row.direction) % 180 - 90) > 0.5:
             fix = f"turn `front` square to `direction`: {number(facing)} or {number((facing + 180) % 360)} degrees"
             problems.append(Problem(where, f"the racks of row {row.name} do not stand side by side", fix))
-        yield replace(rack, row=row.name, position=position)
+        yield rack
 
 
-def _rack(name: str, keys: RackKeys, at: list[float], front: float) -> Rack:
+def _rack(name: str, keys: RackKeys, at: list[float], front: float, row: str | None = None, position: int = 0) -> Rack:
     beside_panels = max(1.0, (keys.width - PANEL_WIDTH_M) / (0.6 - PANEL_WIDTH_M))
     return Rack(
         name=name,
@@ -228,8 +228,8 @@ def _rack(name: str, keys: RackKeys, at: list[float], front: float) -> Rack:
         max_cables=keys.max_cables or round(CORDS_AT_600_MM * beside_panels),
         reserved_u=tuple(sorted(keys.reserved_u)),
         room=None,
-        row=None,
-        position=0,
+        row=row,
+        position=position,
         bayed=keys.bayed,
     )
 

@@ -107,7 +107,7 @@ def _place_alike(slots: RackSlots, alike: list[_Batch], offsets: Ints, most_rack
         racks = np.clip(wanted, 0, len(slots.limits.open) - 1)
         free, room = slots.without([device for batch in alike for device in batch.devices], racks)
         room *= wanted == racks
-        prices = _prices(slots, alike, racks)
+        prices = _prices(slots, alike, racks, (free & (room > 0)[:, :, None]).any(axis=0))
         ranked: list[tuple[int, float, int, _Pattern, Flags]] = []
         for pattern, fits in _patterns(size, height, most_racks, prices, free, room):
             if len(set(slots.with_servers[racks[0, pattern.racks]].tolist())) == 1:
@@ -126,15 +126,13 @@ def _place_alike(slots: RackSlots, alike: list[_Batch], offsets: Ints, most_rack
             return
 
 
-def _prices(slots: RackSlots, alike: Sequence[_Batch], racks: Ints) -> Floats:
-    """By rack and lowest unit: what the links of one of these switches would cost there, summed over a sample."""
-    width, units = racks.shape[1], slots.limits.open.shape[1]
-    which, unit = np.divmod(np.arange(width * units), units)
-    total = np.zeros(width * units)
+def _prices(slots: RackSlots, alike: Sequence[_Batch], racks: Ints, wanted: Flags) -> Floats:
+    """By rack and lowest unit, where `wanted`: what the links of one of these switches would cost, over a sample."""
+    total, (which, unit) = np.where(wanted, 0.0, np.inf), np.nonzero(wanted)
     for nth in _sample(len(alike)):
         for at in _sample(len(alike[nth].devices)):
-            total += slots.prices(alike[nth].devices[at], racks[nth], which, unit)
-    return total.reshape(width, units)
+            total[which, unit] += slots.prices(alike[nth].devices[at], racks[nth], which, unit)
+    return total
 
 
 def _sample(size: int) -> list[int]:
