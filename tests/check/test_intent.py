@@ -87,6 +87,15 @@ def relabel_a_part(plan):
         request["media"].append("DAC")
 
 
+def call_a_server_future(plan):
+    lose_a_servers_links(plan)
+    plan["asked"]["future"] = ["gpu002"]
+
+
+def call_a_cable_stock(plan):
+    plan["cables"][0]["stocked"] = True
+
+
 def another_model(plan):
     plan["catalog"]["models"]["other"] = plan["catalog"]["models"]["box"] | {"id": "other"}
     plan["devices"][0]["model"] = "other"
@@ -99,6 +108,8 @@ EDITS = {
     cross_rails: ("design", "is on the wrong rail"),
     relabel_a_cable: ("compatibility", "C00001 is labelled dac, but its part"),
     relabel_a_part: ("compatibility", "which no passive copper cable is"),
+    call_a_server_future: ("design", "gpu002:1 has no link"),
+    call_a_cable_stock: ("design", "C00001 is left off the order"),
     another_model: ("design", "gpu001 is a other server, and the design asks for a box server"),
 }
 
@@ -152,7 +163,7 @@ def test_a_server_outside_the_racks_of_its_group(stored, judged):
     design["servers"]["gpu"]["racks"] = ["A01"]
     plan = stored(design)
     plan["devices"][0] |= {"rack": "A04", "u": 1}
-    assert any("gpu001 is in A04 at U1, and the design puts it in A01" in each["message"] for each in judged(plan))
+    assert any("In A04, gpu001 is at U1 though the design puts it in A01" in each["message"] for each in judged(plan))
 
 
 def test_print_measures_a_moved_device_again(stored, printed):
@@ -196,3 +207,5 @@ def test_growth_faults_are_worked_out_again(stored, judged):
     hidden["growth"]["faults"] = []
     mended["trays"][0]["filled"] = 0.3
     assert (judged(hidden), judged(mended)) == ([finding], [])
+    mended["growth"]["cabling"]["links"] = []
+    assert "would break `design`: gpu003:1 has no link" in judged(mended)[0]["message"]

@@ -67,3 +67,8 @@ def test_an_issued_fabric_keeps_its_rails_and_uplinks(planned, revised):
     assert sum(device.role == "leaf" for device in new.devices) == 8
     assert {task.action for task in new.change.tasks} == {"remove"}
     assert all(link.id in new.link for link in old.links if "leaf" in link.a.device)
+
+
+def test_a_fabric_that_shrinks_to_what_one_switch_holds_keeps_its_leaves(planned, revised):
+    new = revised(planned(fabric(hall(1, 5), 9)), fabric(hall(1, 5), 3))
+    assert {task.action for task in new.change.tasks} == {"remove"}

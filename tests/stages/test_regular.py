@@ -218,3 +218,8 @@ def test_each_type_is_printed_once_and_counted_in_compare(planned, save, run):
     assert sum("A01 A03 A04" in page and "U1-4: 4 x server" in page for page in pages) == 1
     (row,) = (e for e in json.loads(run("compare", save(design), "--json")[1])[:5] if e["placement"] == "middle-of-row")
     assert (row["elevations"], row["bundle_types"]) == (2, len(made.regularity.bundle_types))
+
+
+def test_servers_keep_out_of_a_tiers_racks(planned):
+    design = fabric(hall(1, 5), 9, leaf={"model": "qm9700", "racks": ["A02"]}) | {"placement": "auto"}
+    assert {device.role for device in planned(design).devices_in["A02"]} <= {"leaf", "spine"}

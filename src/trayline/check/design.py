@@ -15,7 +15,7 @@ from trayline.words import count, metres, number
 def intent_recorded(plan: Plan) -> Iterator[Finding]:
     if plan.asked is None:
         message = (
-            "This plan was made in format 1, which records no intent. So the check cannot tell whether it has all the "
+            "This plan records no intent, as none from format 1 does. So the check cannot tell whether it has all the "
             "links that its design asked for, each on its rail"
             + ", nor judge its future cabling" * bool(plan.growth.links)
             + "."
@@ -45,11 +45,24 @@ def devices_as_asked(plan: Plan) -> Iterator[Finding]:
     yield from causes
 
 
-def links_as_asked(plan: Plan) -> Iterator[Finding]:
-    """Each link answers one request of the design, and each request has its link. Future ones are left aside."""
+def stock_as_asked(plan: Plan) -> Iterator[Finding]:
+    """A cable is left off the order only if the design has one in stock for it."""
     if plan.asked is None:
         return
-    causes, future = Causes(plan, "link"), set(plan.asked.future)
+    causes, left = Causes(plan, "cable"), Counter({(each.part, each.length_m): each.qty for each in plan.asked.stock})
+    for cable in (each for each in plan.cables if each.stocked):
+        left[cable.part, cable.length_m] -= 1
+        if left[cable.part, cable.length_m] < 0:
+            message = f"{cable.id} is left off the order as in stock, and the design's `stock` has none for it."
+            causes.add("design", None, [cable.id], message, REPLAN)
+    yield from causes
+
+
+def links_as_asked(plan: Plan) -> Iterator[Finding]:
+    """Each link answers one request of the design, and each request has its link. Those to absent future devices wait."""
+    if plan.asked is None:
+        return
+    causes, future = Causes(plan, "link"), set(plan.asked.future) - plan.device.keys()
     listed: dict[object, list[ListedLink]] = defaultdict(list)
     for each in plan.asked.links:
         if future.isdisjoint((each.a.device, each.b.device)):

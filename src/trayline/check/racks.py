@@ -32,5 +32,6 @@ def loads(plan: Plan) -> Iterator[Finding]:
     causes = Causes(plan, "rack")
     for rack, refused in overloaded(plan):
         message = f"{rack.name} {refused.reason}."
-        causes.add(refused.limit.value, refused.allowed, [rack.name], message, refused.fix, refused.by)
+        fix = refused.fix + " Copper is thick: `media` without it takes less." * (refused.limit is Limit.CABLE_SPACE)
+        causes.add(refused.limit.value, refused.allowed, [rack.name], message, fix, refused.by)
     yield from causes

@@ -73,5 +73,12 @@ def heavy_low(plan: Plan) -> Iterator[Finding]:
         empty = sum(u < highest.u and u not in taken and (name, u) not in held for u in open_units(plan.rack[name]))
         if empty > MOST_EMPTY_UNITS:
             message = f"{name} has {empty} empty units under {highest.name}, which makes it top-heavy."
-            causes.add("top-heavy", None, [name], message, f"Fill it from the floor up. {_AFRESH}", empty)
+            causes.add(
+                "top-heavy",
+                None,
+                [name],
+                message,
+                f"Fill it from the floor up, with no tier's `u` in the way. {_AFRESH}",
+                empty,
+            )
     yield from causes

@@ -12,6 +12,7 @@ RULES: tuple[Rule, ...] = (
     design.intent_recorded,
     design.devices_as_asked,
     design.links_as_asked,
+    design.stock_as_asked,
     unserved.unserved,
     ports.port_conflict,
     ports.ports_exist,

@@ -102,9 +102,7 @@ def _in_position(spot: Spot) -> Refusal | None:
         return None
     wanted = f" in {listing(racks, last='or')}" * bool(racks) + f" at U{unit}" * bool(unit)
     wanted += f" within U{spans(within)}" if within else ""
-    return Refusal(
-        Limit.POSITION, f"is in {spot.rack.name} at U{spot.units.start}, and the design puts it{wanted}", _BACK
-    )
+    return Refusal(Limit.POSITION, f"is at U{spot.units.start} though the design puts it{wanted}", _BACK)
 
 
 def _within_per_rack(spot: Spot) -> Refusal | None:

@@ -29,7 +29,7 @@ def with_only(plan: Plan, links: tuple[Link, ...], cables: tuple[Cable, ...]) ->
     )
 
 
-def as_ordered_now(full: Plan, future: Collection[str], future_links: int) -> Plan:
+def as_ordered_now(full: Plan, future: Collection[str]) -> Plan:
     """The plan with its `future` devices, and all that serves only them, moved under `growth`."""
     links = tuple(link for link in full.links if link.a.device not in future and link.b.device not in future)
     wanted = {cable for link in links for cable in link.cables}
@@ -52,7 +52,7 @@ def as_ordered_now(full: Plan, future: Collection[str], future_links: int) -> Pl
         links=tuple(link for link in full.links if link.id not in now.link),
     )
     devices = tuple(device for device in full.devices if device.name not in now.device)
-    return replace(now, growth=Growth(devices, future_links, cabling=later))
+    return replace(now, growth=Growth(devices, cabling=later))
 
 
 def at_full_size(plan: Plan) -> Plan:

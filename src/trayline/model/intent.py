@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from trayline.model.design import Position, RequestedLink, Role
+from trayline.model.design import Position, RequestedLink, Role, Stocked
 
 
 @dataclass(frozen=True)
@@ -68,6 +68,7 @@ class Intent:
     links: tuple[ListedLink, ...]
     future: tuple[str, ...] = ()
     """The devices that `size_for` adds. Neither they nor their links are ordered yet."""
+    stock: tuple[Stocked, ...] = ()
 
     @cached_property
     def device(self) -> dict[str, AskedDevices]:

@@ -15,8 +15,6 @@ class Net:
     a: Terminal
     b: Terminal
     request: RequestedLink
-    future: bool = False
-    """One of its devices is."""
     source: str = ""
     """Where it is written, if it is not generated."""
 

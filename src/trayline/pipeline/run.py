@@ -59,7 +59,7 @@ def _planned(design: Design, starting: Starting, old: Plan | None) -> Plan:
         stop_on(panels_with_no_room(full, design))
     if not netlist.asked.future:
         return full
-    return checked(as_ordered_now(full, set(netlist.asked.future), sum(net.future for net in netlist.nets)))
+    return checked(as_ordered_now(full, set(netlist.asked.future)))
 
 
 def _candidates(job: Job) -> list[_Candidate]:

@@ -46,6 +46,8 @@ def read_plan(path: Path) -> Plan:
         raise refuse("this is not a plan: it has no `format`", "give the plan.json that `trayline plan` wrote")
     if (stored := str(data["format"]).removesuffix(".0")) not in map(str, range(1, FORMAT + 1)):
         raise refuse(f"the plan is of format {stored}, and this version reads 1 to {FORMAT}", "upgrade Trayline")
+    if stored == str(FORMAT) and "asked" not in data:
+        raise refuse("the plan has lost `asked`, its record of what the design asked for", _RESTORE)
     for older in range(int(stored), FORMAT):
         data = _MIGRATIONS[older](data) | {"format": older + 1}
     try:

@@ -10,7 +10,7 @@ from trayline.model.plan import Plan
 from trayline.stages.fabric.attach import guests, unmatched
 from trayline.stages.fabric.clos import Clos, build
 from trayline.stages.fabric.given import as_sized_in, clear_of
-from trayline.stages.fabric.intent import asked_devices
+from trayline.stages.fabric.intent import asked_devices, asked_stock
 from trayline.stages.fabric.listed import add_devices, listed_links
 
 _MOST_ROUNDS = 12
@@ -30,15 +30,15 @@ def wire(design: Design, issued: Plan | None = None) -> Netlist:
             break
         fabrics = cleared
     wires = [(each, "") for clos in built for each in clos.wires] + listed
-    future = {name for name, device in devices.items() if device.future}
     asked = Intent(
         devices=asked_devices(devices.values(), design.groups),
         fabrics=tuple(clos.asked for clos in built),
         links=tuple(ListedLink(a, b, request) for (_, a, b, request), _ in listed),
-        future=tuple(name for name in devices if name in future),
+        future=tuple(name for name, device in devices.items() if device.future),
+        stock=asked_stock(design.stock, issued.cables if issued else ()),
     )
     nets = tuple(
-        Net(f"L{number:05}", fabric, a, b, request, a.device in future or b.device in future, source)
+        Net(f"L{number:05}", fabric, a, b, request, source)
         for number, ((fabric, a, b, request), source) in enumerate(wires, 1)
     )
     if any(fabric.placement for fabric in design.fabrics):

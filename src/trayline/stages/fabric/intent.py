@@ -1,12 +1,13 @@
 """The record of what a design asks for. It is made from the sizing, not from the wires, so that it can judge them."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from trayline.model.catalog import Port
-from trayline.model.design import Device, Fabric, Position, Role, ServerGroup
+from trayline.model.design import Device, Fabric, Position, Role, ServerGroup, Stocked
 from trayline.model.intent import AskedDevices, AskedFabric, Hosts
+from trayline.model.plan import Cable
 from trayline.stages.fabric.attach import Guest
 from trayline.stages.fabric.sizing import Leaves
 from trayline.stages.fabric.tiers import Mesh
@@ -22,6 +23,15 @@ def asked_devices(devices: Iterable[Device], groups: Iterable[ServerGroup]) -> t
             position = replace(position, racks=group_racks[device.name])
         alike[device.model, device.role, position, device.arm_m].append(device.name)
     return tuple(AskedDevices(tuple(names), *common) for common, names in alike.items())
+
+
+def asked_stock(stock: Iterable[Stocked], issued: Iterable[Cable]) -> tuple[Stocked, ...]:
+    """What an issued plan drew from stock counts even if the design no longer lists it."""
+    listed = Counter[tuple[str, float]]()
+    for each in stock:
+        listed[each.part, each.length_m] += each.qty
+    drawn = Counter((cable.part, cable.length_m) for cable in issued if cable.stocked)
+    return tuple(Stocked(part, length, qty) for (part, length), qty in (listed | drawn).items())
 
 
 def asked_fabric(

@@ -52,7 +52,8 @@ def size_leaves(fabric: Fabric, nics: Sequence[int], kinds: Sequence[Mode], atta
         fits = sum(nics) + attached <= leaves * len(down) and servers <= (fabric.servers_per_leaf or servers)
         return Leaves(leaves, [0] * servers, down, down, sum(nics) // leaves, None) if fits else None
 
-    if (fabric.tiers or 1) == 1 and (fabric.rails or 1) == 1 and (single := one_tier(1)):
+    keeps_spines = fabric.issued_uplinks and fabric.spine and fabric.tiers != 1
+    if (fabric.tiers or 1) == 1 and (fabric.rails or 1) == 1 and not keeps_spines and (single := one_tier(1)):
         return single
     if fabric.tiers == 1 and (row := one_tier(rails)):
         return row

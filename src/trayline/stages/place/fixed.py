@@ -21,6 +21,7 @@ from trayline.stages.place.patterns import in_name_order
 from trayline.stages.place.schemes import Packing, Scheme
 from trayline.stages.place.servers import place_servers
 from trayline.stages.place.switches import Peers, even_racks, place_switches
+from trayline.stages.place.unmet import UnmetRule
 from trayline.words import count, listing
 
 _MOST_ADDITIONS = 12
@@ -35,16 +36,17 @@ class FixedStrategies:
         self._loose = [device for device in netlist.others if device.rack is None]
 
     def layout(self, scheme: Scheme, allowance: Allowance) -> Layout:
-        """As roomily as the hall permits."""
+        """As roomily as the hall permits. A tier's rules are refused as they fail in the roomiest packing."""
         open_ended = bool(self._top_of_rack(scheme)) and not all(each.per_rack for each in self._netlist.groups)
+        refusals: list[InputError] = []
         for fewer in _FEWER if open_ended else (0,):
             for packing in Packing:
                 try:
                     hall = self._fill(self._floor, replace(scheme, packing=packing, fewer=fewer), allowance)
                     return in_name_order(hall.settle(self._devices), self._devices)
                 except InputError as error:
-                    refusal = error
-        raise refusal
+                    refusals.append(error)
+        raise next((each for each in refusals if isinstance(each, UnmetRule)), refusals[-1])
 
     def whole_refusal(self, refusal: InputError, allowance: Allowance) -> InputError:
         """Add racks on paper until everything fits, so that the fix is the whole fix."""

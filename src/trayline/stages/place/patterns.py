@@ -107,7 +107,7 @@ def _place_alike(slots: RackSlots, alike: list[_Batch], offsets: Ints, most_rack
         racks = np.clip(wanted, 0, len(slots.limits.open) - 1)
         free, room = slots.without([device for batch in alike for device in batch.devices], racks)
         room *= wanted == racks
-        prices = _prices(slots, alike, racks, (free & (room > 0)[:, :, None]).any(axis=0))
+        prices = _prices(slots, alike, racks, np.logical_or.reduce(free & (room > 0)[:, :, None]))
         ranked: list[tuple[int, float, int, _Pattern, Flags]] = []
         for pattern, fits in _patterns(size, height, most_racks, prices, free, room):
             if len(set(slots.with_servers[racks[0, pattern.racks]].tolist())) == 1:

@@ -7,7 +7,7 @@ from itertools import groupby, islice, takewhile
 
 from trayline.measure.constraints import takes
 from trayline.measure.regularity import MOST_EMPTY_UNITS
-from trayline.model.design import Device, Role, ServerGroup, Strategy
+from trayline.model.design import Device, Role, ServerGroup
 from trayline.model.errors import InputError, Problem
 from trayline.model.floorplan import Use
 from trayline.stages.place.hall import Hall, Owner, Space, TooFewRacks
@@ -25,12 +25,7 @@ def place_servers(hall: Hall, groups: Sequence[ServerGroup], loose: Sequence[Dev
     for device in loose:
         leaves[device.fabric, device.pod] += [device] * (device.role is Role.LEAF)
     claimed = {rack for group in groups for rack in group.racks}
-    claimed |= {
-        rack
-        for each in loose
-        if scheme.strategy_for(each) is not Strategy.TOP_OF_RACK
-        for rack in each.tier_position.racks
-    }
+    claimed |= {rack for switch in loose for rack in switch.tier_position.racks}
     for group in sorted([*groups, *extra], key=lambda group: not group.racks):
         names = {server.name for server in group.servers}
         spaces = [hall.spaces[name] for name in group.racks] or [

@@ -8,7 +8,7 @@ from itertools import islice, tee
 
 import numpy as np
 
-from trayline.model.design import Device, Role, Strategy
+from trayline.model.design import Device, Position, Role, Strategy
 from trayline.model.errors import InputError, Problem
 from trayline.model.floorplan import Use
 from trayline.model.netlist import Netlist
@@ -106,9 +106,10 @@ def _among_its_servers(hall: Hall, leaf: Device, racks: Counter[str]) -> None:
         if not (limit := hall.spaces[rack].lacks(leaf, hall.wanted[leaf.name])):
             return hall.add(hall.spaces[rack], leaf)
     message = f"top-of-rack does not fit: with {leaf.name}, each rack of its servers runs out of {limit}"
-    raise InputError(
-        Problem(leaf.where, message, "lower `per_rack`, raise the racks' limit, or choose another `placement`")
-    )
+    cure = "lower the servers' `per_rack`, raise the racks' limit"
+    if leaf.tier_position != Position():
+        cure = "ease this leaf's `per_rack`, `u` or `reserve`"
+    raise InputError(Problem(leaf.where, message, f"{cure}, or choose another `placement`"))
 
 
 def _dislikes(floor: Floor, strategy: Strategy) -> tuple[Floats, Floats]:

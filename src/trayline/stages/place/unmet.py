@@ -9,7 +9,11 @@ from trayline.stages.place.hall import Hall, Space
 from trayline.words import count, listing, spans
 
 
-def unmet_rule(hall: Hall, left: Sequence[Device]) -> InputError | None:
+class UnmetRule(InputError):
+    """A tier's rules leave some of its switches with no place."""
+
+
+def unmet_rule(hall: Hall, left: Sequence[Device]) -> UnmetRule | None:
     """None if the first switch that is left has no rules, or if no change to them would help."""
     first, rules = left[0], left[0].tier_position
     if rules == Position():
@@ -42,7 +46,7 @@ def unmet_rule(hall: Hall, left: Sequence[Device]) -> InputError | None:
         return None
     blocking = listing(f"`{key}`" for key in cures)
     message = f"with its {blocking} there is room for {min(room(rules), wanted - 1)} of {count(wanted, first.role)}"
-    return InputError(Problem(first.where, message, "; or ".join(cures.values())))
+    return UnmetRule(Problem(first.where, message, "; or ".join(cures.values())))
 
 
 def _changes(rules: Position, hall: Hall, spaces: Sequence[Space]) -> dict[str, Iterator[tuple[Position, str]]]:

@@ -64,7 +64,7 @@ def plant(
     sites = Sites(racks, placed, (staying or design).catalog.models)
     lengths = CableLengths(sites, ways, detours, rules, design.hub, issued.measured if issued else {})
     panels = [device for device in staying.devices if device.role is Role.PANEL] if staying else []
-    stock = shelf(design.stock, issued.whole.cables if issued else ())
+    stock = shelf(netlist.asked.stock, issued.whole.cables if issued else ())
 
     racks = _less_reserves(racks, placed, netlist)
 

@@ -17,9 +17,7 @@ Shelf = Counter[tuple[str, float]]
 
 def shelf(stock: Sequence[Stocked], issued: Sequence[Cable]) -> Shelf:
     """What is left of the stock after the issued cables that came from it."""
-    found: Shelf = Counter()
-    for each in stock:
-        found[each.part, each.length_m] += each.qty
+    found = Counter({(each.part, each.length_m): each.qty for each in stock})
     return found - Counter((cable.part, cable.length_m) for cable in issued if cable.stocked)
 
 
