@@ -177,6 +177,7 @@ def test_the_search_keeps_to_the_rules_of_a_tier(planned):
         ({"racks": ["B05-B06"], "per_rack": 3}, r"room for 6 of 8 leaves.*`per_rack: 4`; or add 1 rack"),
         ({"racks": ["B06"], "u": ["20-25"]}, r"room for 6 of 8 leaves.*`u: \[18-25\]`"),
         ({"racks": ["B06"], "u": ["20-35"], "reserve": 2}, r"`reserve: 1`"),
+        ({"racks": ["B06"], "reserve": 9}, r"room for 4 of 8 leaves.*`reserve: 4`"),
     ],
 )
 def test_rules_that_cannot_be_met_are_refused_with_the_least_change(planned, leaf, words):

@@ -59,7 +59,7 @@ def stock_as_asked(plan: Plan) -> Iterator[Finding]:
 
 
 def links_as_asked(plan: Plan) -> Iterator[Finding]:
-    """Each link answers one request of the design, and each request has its link. Those to absent future devices wait."""
+    """Each link answers one request, and each request has its link, unless that is to a device still to come."""
     if plan.asked is None:
         return
     causes, future = Causes(plan, "link"), set(plan.asked.future) - plan.device.keys()

@@ -75,9 +75,12 @@ def place_switches(hall: Hall, devices: Sequence[Device], peers: Peers, scheme: 
         ranked = _cheapest_first(hall, costs)
         if allowed := first.tier_position.racks:
             ranked = (hall.spaces[name] for name in allowed)
-        left += _spread(hall, batch, ranked)
+        if unplaced := _spread(hall, batch, ranked):
+            if not left and (unmet := unmet_rule(hall, unplaced[0], devices)):
+                raise unmet
+            left += unplaced
     if left:
-        raise unmet_rule(hall, left) or _too_few_racks(hall, left)
+        raise _too_few_racks(hall, left)
 
 
 def even_racks(switches: int, least: int) -> int:

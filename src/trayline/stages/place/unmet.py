@@ -13,30 +13,27 @@ class UnmetRule(InputError):
     """A tier's rules leave some of its switches with no place."""
 
 
-def unmet_rule(hall: Hall, left: Sequence[Device]) -> UnmetRule | None:
-    """None if the first switch that is left has no rules, or if no change to them would help."""
-    first, rules = left[0], left[0].tier_position
-    if rules == Position():
+def unmet_rule(hall: Hall, first: Device, switches: Sequence[Device]) -> UnmetRule | None:
+    """For the `first` of some switches to find no place. None if it has no rules, or no change to them would help."""
+    if (rules := first.tier_position) == Position():
         return None
 
     def of_its_tier(device: Device) -> bool:
         return (device.fabric, device.role) == (first.fabric, first.role) and not device.rack
 
-    others, wanted = [], sum(map(of_its_tier, left))
+    others, wanted = [], sum(map(of_its_tier, switches))
     for space in hall.spaces.values():
         others.append(Space(space.rack))
         for device, unit in space.devices:
-            if of_its_tier(device):
-                wanted += 1
-            else:
+            if not of_its_tier(device):
                 others[-1].add(device, hall.wanted[device.name], unit)
 
     def room(changed: Position) -> int:
         need = hall.wanted[first.name]
         need = need._replace(units=need.units - rules.reserve + changed.reserve)
-        switches = [replace(first, tier_position=changed)] * wanted
+        tier = [replace(first, tier_position=changed)] * wanted
         spaces = (each for each in others if not changed.racks or each.rack.name in changed.racks)
-        return sum(space.trial(switches, {first.name: need})[0] for space in spaces)
+        return sum(space.trial(tier, {first.name: need})[0] for space in spaces)
 
     cures = {}
     for key, changes in _changes(rules, hall, others).items():
