@@ -209,3 +209,14 @@ def test_growth_faults_are_worked_out_again(stored, judged):
     assert (judged(hidden), judged(mended)) == ([finding], [])
     mended["growth"]["cabling"]["links"] = []
     assert "would break `design`: gpu003:1 has no link" in judged(mended)[0]["message"]
+
+
+def test_stored_heights_and_link_figures_are_put_right(stored, printed):
+    """A box is 1U. Its 20 m AOC is sold up to 30 m."""
+    plan = stored(apart(10, media=["AOC"]))
+    plan["devices"][0]["height_u"] = 9
+    plan["links"][0] |= {"media": "DAC", "length_m": 1, "reach_m": 2}
+    status, files = printed(plan, "tables")
+    again = json.loads(files["plan.json"])
+    assert (status, again["devices"][0]["height_u"]) == (0, 1)
+    assert [again["links"][0][key] for key in ("media", "length_m", "reach_m")] == ["AOC", 20, 30]

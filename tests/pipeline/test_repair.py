@@ -30,11 +30,11 @@ def test_a_hall_with_no_room_for_growth_is_planned_without_it(planned):
 
 
 def test_switches_are_spread_out_when_their_panels_overfill_a_rack(planned):
-    """A trunk for each server rack takes more of a panel than is first allowed for."""
-    floorplan = hall(2, 12) | {"racks": [{"name": f"A{n:02}", "use": "network", "height_u": 9} for n in (5, 6, 7, 8)]}
-    keys = {"rails": 4, "tiers": 1, "cabling": "structured", "ports": [f"mlx5_{n}" for n in range(4)]}
-    design = fabric(floorplan, 20, "hgx-cx7", "eth-64x400g-qsfpdd", per_rack=1, **keys)
-    assert not errors(planned(design))
+    """Two 2U leaves and one panel are allowed for. But each server's rack takes a trunk of its own, with spare legs."""
+    floorplan = hall(3, 8) | {"racks": [{"name": name, "use": "network", "height_u": 5} for name in ("B04", "B05")]}
+    keys = {"rails": 2, "tiers": 1, "cabling": "structured", "ports": ["mlx5_0", "mlx5_1"]}
+    made = planned(fabric(floorplan, 20, "hgx-cx7", "eth-64x400g-qsfpdd", per_rack=1, **keys))
+    assert ({device.rack for device in made.devices if device.role == "leaf"}, errors(made)) == ({"B04", "B05"}, [])
 
 
 def test_a_link_that_its_panels_put_out_of_reach_takes_the_next_optic(planned):

@@ -224,3 +224,13 @@ def test_each_type_is_printed_once_and_counted_in_compare(planned, save, run):
 def test_servers_keep_out_of_a_tiers_racks(planned):
     design = fabric(hall(1, 5), 9, leaf={"model": "qm9700", "racks": ["A02"]}) | {"placement": "auto"}
     assert {device.role for device in planned(design).devices_in["A02"]} <= {"leaf", "spine"}
+
+
+def test_leaves_stand_in_the_order_of_their_names(planned):
+    """They fill the middle rack first, and then the one before it."""
+    made = planned(
+        fabric(hall(1, 6, power_kw=43), 20, rails=4, tiers=1, ports=[f"mlx5_{n}" for n in (0, 3, 4, 5)])
+        | {"placement": "top-of-rack"}
+    )
+    places = [(device.rack, -device.u) for device in made.devices if device.role == "leaf"]
+    assert places == sorted(places) and len({rack for rack, _ in places}) > 1
