@@ -101,25 +101,31 @@ class _Layouts:
         self.fixed = cache(self._fixed)
 
     def searched(self) -> _Estimated:
-        """It starts from servers with no gaps and from the best fixed strategy, each with and without a split."""
+        """It starts from servers with no gaps and from the best fixed strategy, each with and without a split.
+
+        Servers are split only where switches then stand between them.
+        """
         fixed = []
         for strategy in (each for each in Strategy if each is not Strategy.AUTO):
             with suppress(InputError):
                 fixed.append(self.fixed(strategy))
         starts = [*self._variants(Strategy.AUTO)[0], *sorted(fixed, key=lambda each: (each.overfull, each.cost))[:1]]
-        layouts = [each.layout for each in starts or [self.fixed(Strategy.MIDDLE_OF_ROW)]]
-        for start in starts:
-            with suppress(InputError):
-                layouts.append(
-                    self._strategies.layout(replace(start.scheme, elevation=Elevation.SPLIT), start.allowance)
-                )
-        distinct = {(each.rack.tobytes(), each.unit.tobytes()): each for each in layouts}
-        seeds = [RackSlots(self._limits, each, self._allowance.fill) for each in distinct.values()]
         devices = self._limits.devices
+        listed = [at for at in self._movable if not devices[at].fabric and self._is_searched(devices[at])]
         patterned = [each for each in batches(devices) if self._is_searched(devices[each[0]])]
-        for seed in seeds:
-            stamp(seed, [each for each in patterned if not devices[each[0]].tier_position.racks])
-        best = search(seeds, [at for at in self._movable if not devices[at].fabric and self._is_searched(devices[at])])
+        patterned = [each for each in patterned if not devices[each[0]].tier_position.racks]
+        seeds: dict[tuple[bytes, bytes], RackSlots] = {}
+        for start in starts or [self.fixed(Strategy.MIDDLE_OF_ROW)]:
+            for elevation in Elevation:
+                with suppress(InputError):
+                    layout = start.layout
+                    if elevation is Elevation.SPLIT:
+                        layout = self._strategies.layout(replace(start.scheme, elevation=elevation), start.allowance)
+                    if (key := (layout.rack.tobytes(), layout.unit.tobytes())) not in seeds:
+                        stamp(seed := RackSlots(self._limits, layout, self._allowance.fill), patterned)
+                        if elevation is Elevation.LOW or seed.has_a_switch_under_a_server:
+                            seeds[key] = seed
+        best = search(list(seeds.values()), listed)
         return _Estimated(Scheme(Strategy.AUTO), best, self._allowance, cost=self._estimate.total(best))
 
     @staticmethod

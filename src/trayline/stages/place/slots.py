@@ -78,7 +78,9 @@ class RackSlots:
         self._taken = np.array([np.bincount(layout.rack, each, size) for each in limits.takes.T])
         """By rack: its devices' watts, kilograms and panel units, and the cords that it keeps room for."""
         servers = [at for at, device in enumerate(limits.devices) if device.role is Role.SERVER]
-        self.with_servers = np.bincount(layout.rack[servers], minlength=size) > 0
+        self._highest_server = np.zeros(size, dtype=np.intp)
+        np.maximum.at(self._highest_server, layout.rack[servers], layout.unit[servers])
+        self.with_servers = self._highest_server > 0
         self._cells = estimate.priced(layout, estimate.all)
         self._plant = estimate.loads(layout, estimate.all, self._cells)
         self._free = (limits.open & (self._held == 0)).sum(axis=1)
@@ -88,6 +90,11 @@ class RackSlots:
     @property
     def too_many_cables(self) -> bool:
         return bool(self.over[0].any())
+
+    @property
+    def has_a_switch_under_a_server(self) -> bool:
+        switches = [at for at, device in enumerate(self.limits.devices) if device.role is not Role.SERVER]
+        return bool((self.layout.unit[switches] < self._highest_server[self.layout.rack[switches]]).any())
 
     def _over(self) -> Floats:
         cords, watts = self._plant[0] + self._taken[3], self._plant[1] / self._fill + self._taken[0]
