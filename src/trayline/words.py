@@ -43,7 +43,7 @@ def spans(numbers: Iterable[int]) -> str:
 
 
 def count(quantity: int, noun: str) -> str:
-    plural = {"leaf": "leaves", "switch": "switches"}.get(noun, noun + "s")
+    plural = {"leaf": "leaves", "switch": "switches", "loss": "losses"}.get(noun, noun + "s")
     return f"{quantity:,} {noun if quantity == 1 else plural}"
 
 

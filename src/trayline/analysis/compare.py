@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from trayline.model.design import Design, RequestedLink, Strategy, Style
+from trayline.model.design import Design, Redundancy, RequestedLink, Strategy, Style
 from trayline.model.floorplan import Cargo
 from trayline.model.plan import Plan
 
@@ -29,10 +29,12 @@ class Row:
 
 
 def variants(design: Design) -> Iterator[tuple[str, Design]]:
-    """Each placement, with the design's own cabling and with all links direct, and all structured."""
+    """Each placement, with the design's own cabling and with all links direct, all structured, and not redundant."""
     styles = {"as designed": design} | {
         str(style): _styled(design, style) for style in (Style.DIRECT, Style.STRUCTURED)
     }
+    plain = tuple(replace(fabric, redundancy=Redundancy.NONE) for fabric in design.fabrics)
+    styles["no redundancy"] = replace(design, fabrics=plain)
     for nth, (name, styled) in enumerate(styles.items()):
         if styled not in list(styles.values())[:nth]:
             yield from ((name, replace(styled, placement=strategy)) for strategy in Strategy)

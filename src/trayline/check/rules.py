@@ -2,7 +2,19 @@
 
 from collections.abc import Callable, Iterable
 
-from trayline.check import cables, design, drawing, fabrics, links, ports, racks, regularity, trays, unserved
+from trayline.check import (
+    cables,
+    design,
+    drawing,
+    fabrics,
+    links,
+    ports,
+    racks,
+    redundancy,
+    regularity,
+    trays,
+    unserved,
+)
 from trayline.model.findings import Finding
 from trayline.model.plan import Plan
 
@@ -34,6 +46,8 @@ RULES: tuple[Rule, ...] = (
     trays.proposed,
     racks.positions,
     racks.loads,
+    redundancy.as_asked,
+    redundancy.not_asked,
     regularity.margin,
     regularity.few_lengths,
     regularity.heavy_low,

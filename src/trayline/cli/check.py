@@ -1,9 +1,21 @@
-"""`trayline check` and `trayline explain`."""
+"""`trayline check`, `explain` and `impact`."""
 
 import argparse
 from pathlib import Path
 
-from trayline.cli.shared import CLEAN, ERRORS_FOUND, Commands, designed, print_json, progress, report, with_json
+from trayline.cli.shared import (
+    CLEAN,
+    ERRORS_FOUND,
+    Commands,
+    designed,
+    print_json,
+    print_table,
+    progress,
+    report,
+    with_json,
+)
+
+_MOST_ROWS = 40
 
 
 def add(commands: Commands) -> None:
@@ -16,6 +28,12 @@ def add(commands: Commands) -> None:
     explain.add_argument("plan", type=Path, metavar="PLAN.json")
     explain.add_argument("id", metavar="ID", help="a link, such as L00001, or a cable, such as C00001")
     explain.set_defaults(command=_explain)
+
+    impact = commands.add_parser("impact", help="show what the loss of each switch, rack, trunk, panel or tray takes")
+    impact.add_argument("plan", type=Path, metavar="PLAN.json")
+    impact.add_argument("names", nargs="*", metavar="NAME", help="lose these together, in place of each thing alone")
+    with_json(impact)
+    impact.set_defaults(command=_impact)
 
 
 def _check(args: argparse.Namespace) -> int:
@@ -43,4 +61,21 @@ def _explain(args: argparse.Namespace) -> int:
     from trayline.read.plan import read_plan
 
     print(explain(checked(read_plan(args.plan)), args.id, str(args.plan)))
+    return CLEAN
+
+
+def _impact(args: argparse.Namespace) -> int:
+    from trayline.analysis.impact import HEADS, impact, row, worst_of_each
+    from trayline.read.plan import read_plan
+
+    found = impact(read_plan(args.plan), args.names, str(args.plan))
+    if args.json:
+        print_json(found)
+    elif rows := worst_of_each(found):
+        print_table([head.lower() for head in HEADS], [row(each) for each in rows[:_MOST_ROWS]])
+        cutting = sum(bool(each.cut) for each in rows)
+        more = f" The worst {_MOST_ROWS} are shown; --json gives all, and every stretch." * (len(rows) > _MOST_ROWS)
+        print(f"\nOf {len(rows):,} listed, {cutting:,} cut servers off.{more}")
+    else:
+        print("No link is lost.")
     return CLEAN

@@ -53,6 +53,8 @@ class Spot(NamedTuple):
     """On the rack, with the device in it."""
     alike: int = 0
     """How many other switches of its fabric and tier the rack holds."""
+    opposite: str = ""
+    """One of those that is on the other side of a redundant fabric."""
 
 
 class Refusal(NamedTuple):
@@ -120,6 +122,12 @@ def _has_its_reserve(spot: Spot) -> Refusal | None:
     return None
 
 
+def _apart_from_the_other_side(spot: Spot) -> Refusal | None:
+    if not spot.opposite:
+        return None
+    return Refusal(Limit.POSITION, f"would stand with {spot.opposite}, which `redundancy` keeps apart from it")
+
+
 @dataclass(frozen=True)
 class _Capacity:
     """A limit on one part of a rack's Load."""
@@ -146,7 +154,14 @@ def capacity(rack: Rack) -> Load:
     return Load(kilowatts * 1000, weight, rack.max_cables)
 
 
-_OF_A_DEVICE = (_in_open_units, _in_free_units, _in_position, _within_per_rack, _has_its_reserve)
+_OF_A_DEVICE = (
+    _in_open_units,
+    _in_free_units,
+    _in_position,
+    _within_per_rack,
+    _has_its_reserve,
+    _apart_from_the_other_side,
+)
 _OF_A_RACK = (
     _Capacity(Limit.POWER, "power_kw", "draws", "kW", lambda load: round(load.watts / 1000, 4)),
     _Capacity(Limit.WEIGHT, "weight_kg", "carries", "kg", lambda load: round(load.weight_kg, 3)),

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, TypeVar
 from trayline.model.cables import CablePart
 from trayline.model.catalog import Model
 from trayline.model.design import Rules
-from trayline.model.floorplan import FIRST_UNIT_M, UNIT_M, Cargo, Face, Rack
+from trayline.model.floorplan import FIRST_UNIT_M, UNIT_M, Cargo, Face, Feed, Rack
 from trayline.model.geometry import Point, Point3, mm
 from trayline.model.plan import Cable, End, Placed, Plan, Route
 
@@ -52,12 +52,16 @@ class Site(NamedTuple):
     """The manager: 1 on the right as seen from the front, -1 on the left."""
     manager: Point
     arm_m: float = 0.0
+    held: bool = False
+    """It keeps to its manager, whichever would be shorter."""
 
     @property
     def across(self) -> float:
         return abs(self.side * self.rack.width / 2 - self.right)
 
     def by_side(self, side: int) -> "Site":
+        if self.held:
+            return self
         return Site(self.rack, self.face, self.right, self.z, side, self.rack.managers[self.face, side], self.arm_m)
 
 
@@ -102,6 +106,12 @@ class Sites:
                 for cage in self._models[before.model].cages:
                     self._known.pop((device.name, cage.name), None)
             self._devices[device.name] = device
+
+    def on(self, side: Feed | None) -> Callable[[str, str], Site]:
+        """The sites for a cable of one side of a redundant fabric, which keeps to the managers of that side."""
+        if side is None:
+            return self
+        return lambda device, cage: self(device, cage).by_side(-1 if side is Feed.A else 1)._replace(held=True)
 
     def __call__(self, device: str, cage: str) -> Site:
         site = self._known.get((device, cage))
@@ -225,7 +235,9 @@ def measure_stored(plan: Plan, cable: Cable, sites: Sites) -> Measure:
     def route(a: Site, b: Site) -> Route | None:
         return plan.route_of(cable, a.rack.name, b.rack.name)
 
-    return measure(plan.catalog.cables[cable.part], legs_of(cable.ends, sites), route, plan.rules, cable.measured_m)
+    return measure(
+        plan.catalog.cables[cable.part], legs_of(cable.ends, sites.on(cable.side)), route, plan.rules, cable.measured_m
+    )
 
 
 def rounded_up_by(plan: Plan, cable: Cable) -> float:

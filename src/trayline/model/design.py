@@ -7,7 +7,7 @@ from pathlib import Path
 
 from trayline.model.catalog import Catalog
 from trayline.model.errors import Where
-from trayline.model.floorplan import Cargo, Floorplan, Rack
+from trayline.model.floorplan import Cargo, Feed, Floorplan, Rack
 from trayline.model.output import Drawing, Labels
 from trayline.model.standards import Grade, Media, Protocol
 
@@ -87,6 +87,16 @@ class Strategy(StrEnum):
     CENTRAL = "central"
 
 
+class Redundancy(StrEnum):
+    """What may be lost, one at a time, with no server cut off."""
+
+    NONE = "none"
+    RACKS = "racks"
+    """A switch, or a rack other than the server's own."""
+    PATHS = "paths"
+    """Those, or a trunk, a panel or a stretch of tray."""
+
+
 @dataclass(frozen=True)
 class Waiver:
     rule: str
@@ -152,6 +162,8 @@ class Device:
     """The rules of its tier of switches."""
     placement: Strategy | None = None
     """Its fabric's, where that overrides the design's."""
+    side: Feed | None = None
+    """In a redundant fabric. Switches of one tier and of different sides do not share a rack."""
 
     @property
     def position(self) -> Position:
@@ -221,6 +233,8 @@ class Fabric:
     uplinks: RequestedLink
     where: Where
     placement: Strategy | None = None
+    redundancy: Redundancy = Redundancy.NONE
+    peer_links: int = 0
     issued_rails: int | None = None
     """With `issued_uplinks`, a leaf's: how an issued plan has it. They stand in for the sizing's own choice."""
     issued_uplinks: int = 0

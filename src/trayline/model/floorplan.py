@@ -40,6 +40,13 @@ class Cargo(StrEnum):
     COPPER = "copper"
 
 
+class Feed(StrEnum):
+    """One of the two sides of a redundant fabric. A keeps to a rack's left managers, as seen from its front."""
+
+    A = "A"
+    B = "B"
+
+
 @dataclass(frozen=True)
 class Area:
     """A room or an obstacle."""
@@ -131,6 +138,8 @@ class Tray:
     max_kg_m: float | None = None
     kg_m: float = 0.0
     """In a Plan: the weight of its new cables at their heaviest point."""
+    side: Feed | None = None
+    """Of a fabric with `redundancy: paths`, it carries only this side."""
 
     @property
     def section(self) -> float:

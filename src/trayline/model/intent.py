@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from trayline.model.design import Position, RequestedLink, Role, Stocked
+from trayline.model.design import Position, Redundancy, RequestedLink, Role, Stocked
 
 
 @dataclass(frozen=True)
@@ -50,6 +50,7 @@ class AskedFabric:
     hosts: tuple[Hosts, ...]
     tiers: tuple[dict[str, int], ...]
     """Leaves, spines and cores: each switch with its number of uplinks."""
+    redundancy: Redundancy = Redundancy.NONE
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from trayline.model.design import Device, RequestedLink, ServerGroup
+from trayline.model.floorplan import Feed
 from trayline.model.intent import Intent, Terminal
 
 
@@ -17,6 +18,8 @@ class Net:
     request: RequestedLink
     source: str = ""
     """Where it is written, if it is not generated."""
+    side: Feed | None = None
+    """In a redundant fabric: that of the switch that it goes up to."""
 
 
 @dataclass(frozen=True)

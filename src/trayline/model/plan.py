@@ -11,7 +11,7 @@ from trayline.model.catalog import Catalog
 from trayline.model.design import Issue, Role, Rules, Spares, Waiver
 from trayline.model.figures import BomLine, Change, Headroom, RackLoad, Regularity, Totals
 from trayline.model.findings import Finding, Severity
-from trayline.model.floorplan import Area, Assumption, Cargo, Face, Origin, Rack, Stroke, Tray
+from trayline.model.floorplan import Area, Assumption, Cargo, Face, Feed, Origin, Rack, Stroke, Tray
 from trayline.model.geometry import Point3
 from trayline.model.intent import Intent, Terminal
 from trayline.model.netlist import FabricSize
@@ -38,6 +38,8 @@ class Placed:
     """Mounted back to front, so that each cage is on the face opposite to its model's."""
     arm_m: float = 0.0
     """What its cable arm takes of each cable."""
+    side: Feed | None = None
+    """Of a switch or panel in a redundant fabric."""
 
     @property
     def units(self) -> range:
@@ -131,6 +133,8 @@ class Cable:
     """Port to port, on site. It stands in for the length as laid."""
     stocked: bool = False
     """It is in stock already, and so is not bought."""
+    side: Feed | None = None
+    """In a redundant fabric. It then keeps to that side's managers."""
 
     def ends_at(self, side: Side) -> list[End]:
         return [end for end in self.ends if end.side == side]

@@ -16,6 +16,7 @@ from trayline.revision.positions import racks_left
 from trayline.stages.place import Allowance, Floor, Placement, movable, place, worth_trying
 from trayline.stages.plant import Needs, ToCable, plant
 from trayline.stages.route import Network, route
+from trayline.stages.route.diverse import diverse_ways
 
 Starting = Callable[[str], None]
 """It is told the name of each stage as that begins."""
@@ -85,12 +86,12 @@ class Job:
             return Attempt(constraints, None, None, (placement,))
         design, netlist, devices = self.design, self.netlists[constraints.growth_dropped], placement.devices
         self.starting("route")
-        ways = route(
-            netlist.nets, Sites(design.floorplan.racks, devices, design.catalog.models), self.network, design.hub
-        )
+        sites = Sites(design.floorplan.racks, devices, design.catalog.models)
+        ways = route(netlist.nets, sites, self.network, design.hub)
+        detours = diverse_ways(netlist, sites, self.network) | constraints.detours
         self.starting("plant")
         links = self._to_cable(constraints.growth_dropped)
-        plan, out_of_reach = plant(links, devices, ways, constraints.detours, constraints.needs)
+        plan, out_of_reach = plant(links, devices, ways, detours, constraints.needs)
         self.starting("check")
         plan = checked(plan)
         return Attempt(constraints, placement, plan, (*filter(None, [out_of_reach]), *_overfull(plan)))

@@ -8,7 +8,7 @@ from trayline.check import checked
 from trayline.measure.growth import as_ordered_now
 from trayline.measure.headroom import if_longer
 from trayline.measure.shortfalls import NoRoom
-from trayline.model.design import Design, Strategy
+from trayline.model.design import Design, Redundancy, Strategy
 from trayline.model.errors import stop_on
 from trayline.model.findings import Severity
 from trayline.model.plan import Plan
@@ -21,7 +21,7 @@ from trayline.revision.port_names import with_new_port_names
 from trayline.revision.positions import panels_with_no_room
 from trayline.stages.fabric import wire
 from trayline.stages.place import Placement, movable
-from trayline.stages.route.propose import sized, with_trays
+from trayline.stages.route.propose import doubled, sized, with_trays
 
 FIXED = (Strategy.MIDDLE_OF_ROW, Strategy.TOP_OF_RACK, Strategy.END_OF_ROW, Strategy.CENTRAL)
 _LARGE_LINKS, _DOUBT_IF_LARGE, _DOUBT = 4096, 0.002, 0.03
@@ -38,6 +38,8 @@ class _Candidate(NamedTuple):
 def plan(design: Design, starting: Starting = lambda stage: None, issued: Plan | None = None) -> Plan:
     """With `issued`, all of that plan that is still valid stays as it is, and the result says what changes."""
     design = replace(design, floorplan=with_trays(design.floorplan, issued.trays if issued else ()))
+    if any(fabric.redundancy is Redundancy.PATHS for fabric in design.fabrics):
+        design = replace(design, floorplan=doubled(design.floorplan))
     if issued is None and not any(each.cable for each in design.measured):
         return _planned(design, starting, None)
     issued = issued and with_new_port_names(issued, design.catalog)

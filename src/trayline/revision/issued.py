@@ -44,7 +44,7 @@ def _carried_over(old: Plan, design: Design, netlist: Netlist, lengths: dict[str
     devices = {}
     for device in old.devices:
         if now := fixed.get((device.name, device.rack, device.u, device.model)):
-            devices[device.name] = replace(device, arm_m=now.arm_m)
+            devices[device.name] = replace(device, arm_m=now.arm_m, side=now.side)
         elif device.name in panels:
             devices[device.name] = device
     by_racks = {each.racks: each.length_m for each in design.measured if each.racks}
@@ -66,6 +66,7 @@ def _carried_over(old: Plan, design: Design, netlist: Netlist, lengths: dict[str
         and e.cables
         and all(name in cables for name in e.cables)
         and not unmet(old, e, nets[e.id].request)
+        and old.cable[e.cables[0]].side == nets[e.id].side
     ]
     trial = replace(
         old,

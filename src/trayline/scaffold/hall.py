@@ -29,6 +29,8 @@ class Sketch:
     over_rows: Size = (3.0, 0.15)
     crossings: Size = (3.0, 0.15)
     estimated: bool = False
+    two_sides: bool = False
+    """Each tray has a second above it, for a redundant fabric."""
 
 
 def quoted(text: str) -> str:
@@ -55,7 +57,13 @@ def floorplan_text(sketch: Sketch, head: str) -> str:
 
     def tray(name: str, size: Size, *path: Sequence[float]) -> str:
         section = f"width: {size[0] * 1000:.0f} mm, depth: {size[1] * 1000:.0f} mm"
-        return f"  - {{name: {name}, path: {points(*path)}, height: {number(top)}, {section}}}"
+        tiers = [(name, top, "")]
+        if sketch.two_sides:
+            tiers = [(name, top, ", side: A"), (f"{name}-B", top + 0.4, ", side: B")]
+        return "\n".join(
+            f"  - {{name: {each}, path: {points(*path)}, height: {number(height)}, {section}{side}}}"
+            for each, height, side in tiers
+        )
 
     lines = [head, "units: m"]
     lines += ["estimated: true # every sheet says so; remove this once the hall is the real one"] * sketch.estimated

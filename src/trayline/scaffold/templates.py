@@ -30,6 +30,7 @@ class Template:
     far: dict[str, float] = field(default_factory=dict)
     whole_racks: tuple[int, str] = (0, "")
     """If its servers come in racks of their own: the GPUs to one, and the units that hold the rest of it."""
+    two_sides: bool = False
 
 
 @cache
@@ -53,6 +54,13 @@ def from_template(typed: str, gpus: int | None) -> dict[str, bytes]:
     counts = {key: math.ceil(gpus / each) for key, each in template.counts.items()}
     text = DESIGN_HEAD + Text((_FOLDER / f"{name}.yaml").read_text(encoding="utf-8")).substitute(counts)
     reserved = math.ceil(gpus / template.whole_racks[0]) if template.whole_racks[0] else 0, template.whole_racks[1]
-    like = Sketch([200] * (1 + gpus // 10_000), _RACK | template.rack, template.far, reserved, estimated=True)
+    like = Sketch(
+        [200] * (1 + gpus // 10_000),
+        _RACK | template.rack,
+        template.far,
+        reserved,
+        estimated=True,
+        two_sides=template.two_sides,
+    )
     files = {"design.yaml": text.encode()}
     return files | {"floorplan.yaml": fitted(files, like, partial(growing, like=like), FLOORPLAN_HEAD).encode()}

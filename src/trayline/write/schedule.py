@@ -53,6 +53,11 @@ class Pull(NamedTuple):
         return f"{self.cable.id}.{self.leg}" if self.leg else self.cable.id
 
 
+def side_words(cable: Cable) -> list[str]:
+    """The mark of a cable in a redundant fabric; none for any other."""
+    return [f"SIDE {cable.side}"] if cable.side else []
+
+
 def title(plan: Plan) -> str:
     revision = plan.issue.revision and f"revision {plan.issue.revision}"
     return ", ".join(filter(None, (plan.name, revision, plan.issue.date)))

@@ -62,6 +62,12 @@ edge:
   gpus: 0
   counts: {}
   rack: {height_u: 42, height: 2.0, power_kw: 15}
+redundant:
+  about: "An enterprise hall with dual-homed 25G servers: no one switch, rack or tray cuts a server off"
+  gpus: 0
+  counts: {}
+  rack: {height_u: 42, height: 2.0, power_kw: 15}
+  two_sides: true
 ai-cluster:
   about: "A whole AI cluster: DGX H100 at three to a rack, with compute, storage, in-band and out-of-band fabrics"
   gpus: 2048

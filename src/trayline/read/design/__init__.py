@@ -208,6 +208,8 @@ class _Resolver:
             uplinks=request(given.uplinks),
             where=self._where("fabrics", name),
             placement=given.placement,
+            redundancy=given.redundancy,
+            peer_links=given.peer_links,
         )
 
     def _members(self, name: str, given: keys.FabricKeys, counts: dict[str, int]) -> tuple[Member, ...]:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from pydantic import BeforeValidator, Discriminator, Field, Tag
 
-from trayline.model.design import USUAL_RULES, Method, Role, Rules, Strategy, Style
+from trayline.model.design import USUAL_RULES, Method, Redundancy, Role, Rules, Strategy, Style
 from trayline.model.standards import Grade, Media
 from trayline.read import values as v
 from trayline.read.design.output import DrawingKeys, LabelKeys
@@ -89,6 +89,8 @@ class FabricKeys(Schema):
     spine: Annotated[SpineKeys, _MODEL_ALONE] | None = None
     core: _Switch | None = None
     placement: Annotated[Strategy, v.word_of(Strategy)] | None = None
+    redundancy: Annotated[Redundancy, v.word_of(Redundancy)] = Redundancy.NONE
+    peer_links: Annotated[int, Field(ge=0, le=64)] = 0
     tiers: Annotated[int, Field(ge=1, le=3)] | None = None
     rails: v.Count | None = None
     oversubscription: v.Ratio = Fraction(1)

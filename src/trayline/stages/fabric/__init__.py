@@ -1,6 +1,7 @@
 """Which port meets which."""
 
 from dataclasses import replace
+from itertools import chain
 
 from trayline.model.design import Design, Device, Role
 from trayline.model.errors import InputError, Problem, stop_on
@@ -12,6 +13,7 @@ from trayline.stages.fabric.clos import Clos, build
 from trayline.stages.fabric.given import as_sized_in, clear_of
 from trayline.stages.fabric.intent import asked_devices, asked_stock
 from trayline.stages.fabric.listed import add_devices, listed_links
+from trayline.stages.fabric.pairs import peer_links, with_sides
 
 _MOST_ROUNDS = 12
 
@@ -24,6 +26,8 @@ def wire(design: Design, issued: Plan | None = None) -> Netlist:
         built = _fabrics(replace(design, fabrics=fabrics), servers)
         devices = _devices(design, servers, built)
         listed = listed_links(design.links, devices, design.catalog)
+        for fabric, clos in zip(design.fabrics, built, strict=True):
+            listed += [(each, "peer_links") for each in peer_links(fabric, clos.switches, design.catalog)]
         ends = [end for (_, a, b, _), _ in listed for end in (a, b)]
         cleared = tuple(clear_of(ends, *each, design.catalog) for each in zip(fabrics, built, strict=True))
         if cleared == fabrics:
@@ -38,7 +42,7 @@ def wire(design: Design, issued: Plan | None = None) -> Netlist:
         stock=asked_stock(design.stock, issued.cables if issued else ()),
     )
     nets = tuple(
-        Net(f"L{number:05}", fabric, a, b, request, source)
+        Net(f"L{number:05}", fabric, a, b, request, source, None if source else devices[b.device].side)
         for number, ((fabric, a, b, request), source) in enumerate(wires, 1)
     )
     if any(fabric.placement for fabric in design.fabrics):
@@ -53,7 +57,8 @@ def _devices(design: Design, servers: list[Device], built: list[Clos]) -> dict[s
     pods = {server: (clos.asked.name, pod) for clos in built[::-1] for server, pod in clos.pods.items()}
     devices: dict[str, Device] = {}
     clashes: dict[object, Problem] = {}
-    for device in [*servers, *(switch for clos in built for switch in clos.switches)]:
+    tiers = (with_sides(fabric, clos.switches) for fabric, clos in zip(design.fabrics, built, strict=True))
+    for device in [*servers, *chain.from_iterable(tiers)]:
         if device.name in devices:
             message = f'"{device.name}" is already the name of a device from line {devices[device.name].where.line}'
             clashes.setdefault(device.where, Problem(device.where, message, "give one of the two other `names`"))

@@ -54,4 +54,5 @@ def asked_fabric(
     for tier, mesh in enumerate(meshes):
         for (lower, _), links in mesh.links.items():
             uplinks[tier][tiers[tier][lower].name] += links
-    return AskedFabric(fabric.name, float(fabric.oversubscription), fabric.downlinks, fabric.uplinks, hosts, uplinks)
+    ratio = float(fabric.oversubscription)
+    return AskedFabric(fabric.name, ratio, fabric.downlinks, fabric.uplinks, hosts, uplinks, fabric.redundancy)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from trayline.model.catalog import Catalog, Port
-from trayline.model.design import Fabric
+from trayline.model.design import Fabric, Redundancy
 from trayline.model.errors import InputError, Problem
 from trayline.stages.fabric.modes import Facing, Mode, facing, toward
 from trayline.words import count, listing
@@ -41,6 +41,7 @@ def size_leaves(fabric: Fabric, nics: Sequence[int], kinds: Sequence[Mode], atta
     """`nics` is each server's number of ports, and `kinds` the sorts of port that they are."""
     down = toward(catalog, fabric.leaf, fabric.downlinks, kinds)
     common, servers = math.gcd(*set(nics)), len(nics)
+    redundant = fabric.redundancy is not Redundancy.NONE
     issued = fabric.issued_rails if fabric.issued_rails and not common % fabric.issued_rails else None
     rails = fabric.rails or issued or common
     if common % rails:
@@ -48,14 +49,24 @@ def size_leaves(fabric: Fabric, nics: Sequence[int], kinds: Sequence[Mode], atta
         each = listing((count(many, "NIC") for many in sorted(set(nics))), last="or")
         raise refusal(fabric, f"{each} a server cannot be shared among {rails} rails", f"write one of {divisors}")
 
+    if redundant and rails < 2:
+        fix = "write `rails: 2` or more" if common > 1 else "give each server two or more `ports`"
+        raise refusal(fabric, "with `redundancy`, each server needs links to two leaves", fix)
+
     def one_tier(leaves: int) -> Leaves | None:
         fits = sum(nics) + attached <= leaves * len(down) and servers <= (fabric.servers_per_leaf or servers)
         return Leaves(leaves, [0] * servers, down, down, sum(nics) // leaves, None) if fits else None
 
     keeps_spines = fabric.issued_uplinks and fabric.spine and fabric.tiers != 1
-    if (fabric.tiers or 1) == 1 and (fabric.rails or 1) == 1 and not keeps_spines and (single := one_tier(1)):
+    if (
+        (fabric.tiers or 1) == 1
+        and (fabric.rails or 1) == 1
+        and not (keeps_spines or redundant or fabric.peer_links)
+        and (single := one_tier(1))
+    ):
         return single
-    if fabric.tiers == 1 and (row := one_tier(rails)):
+    pair_alone = fabric.tiers is None and fabric.spine is None and (redundant or fabric.peer_links)
+    if (fabric.tiers == 1 or pair_alone) and (row := one_tier(rails)):
         return row
     if fabric.tiers == 1:
         held = min((rails * len(down) - attached) // max(nics), fabric.servers_per_leaf or servers)
@@ -86,9 +97,14 @@ def size_leaves(fabric: Fabric, nics: Sequence[int], kinds: Sequence[Mode], atta
     return Leaves(rails, pods, ports[0][:allowed], down, needed, uplinks)
 
 
+def fewest_above(fabric: Fabric) -> int:
+    """The switches that each one must reach in the tier above."""
+    return 1 if fabric.redundancy is Redundancy.NONE else 2
+
+
 def least_uplinks(fabric: Fabric, downlinks: int, together: int) -> int:
     exact = Fraction(downlinks * fabric.downlinks.gbps) / (fabric.oversubscription * fabric.uplinks.gbps)
-    return math.ceil(exact / together) * together
+    return max(fewest_above(fabric), math.ceil(exact / together)) * together
 
 
 def split(down: list[Port], up: list[Port], downlinks: int, uplinks: int) -> Split | None:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from trayline.model.catalog import Catalog, Port
 from trayline.model.design import Fabric
 from trayline.stages.fabric.modes import facing
-from trayline.stages.fabric.sizing import Leaves, least_uplinks, refusal, split
+from trayline.stages.fabric.sizing import Leaves, fewest_above, least_uplinks, refusal, split
 from trayline.words import count
 
 _WASTE = 2
@@ -45,7 +45,7 @@ def upper_tiers(fabric: Fabric, sized: Leaves, leaves: int, busiest: int, catalo
     if fabric.spine.count:
         return [_so_many_spines(fabric, leaves, fewer + choices, tier.upper, together)]
     if leaves <= room and fabric.tiers != 3:
-        return [_two_tiers(leaves, fewer, choices, tier.upper, together)]
+        return [_two_tiers(fabric, leaves, fewer, choices, tier.upper, together)]
     if fabric.tiers == 2:
         message = (
             f"two tiers hold {_held(sized, room)}: {count(leaves, 'leaf')} "
@@ -66,17 +66,19 @@ def _divisors(number: int) -> list[int]:
 
 
 def _two_tiers(
-    leaves: int, fewer: list[list[Port]], choices: list[list[Port]], ports: list[Port], together: int
+    fabric: Fabric, leaves: int, fewer: list[list[Port]], choices: list[list[Port]], ports: list[Port], together: int
 ) -> Mesh:
     """Every leaf has the same number of links to every spine, so the spines must divide its uplinks.
 
     `choices` serve a full leaf. Where none is full, the first of `fewer` that takes no more spines will do.
     """
 
-    def even(up: list[Port]) -> int:
-        return next(n for n in _divisors(len(up) // together) if leaves * len(up) <= n * len(ports))
+    fewest = fewest_above(fabric)
 
-    enough = _WASTE * math.ceil(leaves * len(choices[0]) / len(ports))
+    def even(up: list[Port]) -> int:
+        return next(n for n in _divisors(len(up) // together) if leaves * len(up) <= n * len(ports) and n >= fewest)
+
+    enough = max(fewest, _WASTE * math.ceil(leaves * len(choices[0]) / len(ports)))
     up = next((each for each in choices if even(each) <= enough), choices[0])
     up = next((each for each in fewer if even(each) <= even(up)), up)
     spines = even(up)

@@ -70,6 +70,7 @@ def place(
                     height,
                     device.fabric,
                     arm_m=device.arm_m,
+                    side=device.side,
                 )
             )
         found.append(Placement(strategy, tuple(devices), best.cost, best.allowance))
@@ -130,7 +131,7 @@ class _Layouts:
 
     @staticmethod
     def _is_searched(device: Device) -> bool:
-        return device.placement in (None, Strategy.AUTO)
+        return device.placement in (None, Strategy.AUTO) and not device.side
 
     def _fixed(self, strategy: Strategy) -> _Estimated:
         """The cheapest of a strategy's variants that fits."""

@@ -67,9 +67,13 @@ class Space:
         if unit is None or used.panel_units > self.free.bit_count() - need.units + _NOISE:
             left = f" ({count(self.free.bit_count(), 'unit')} left, panels still to come)"
             return Limit.SPACE.noun + left * bool(used.panel_units) + " within its `u`" * bool(tier.units)
-        alike = sum((e.fabric, e.role) == (device.fabric, device.role) for e, _ in self.devices) if tier.per_rack else 0
+        ruled = self.devices if tier.per_rack or device.side else ()
+        alike = [each for each, _ in ruled if (each.fabric, each.role) == (device.fabric, device.role)]
+        opposite = next((each.name for each in alike if device.side and each.side not in (None, device.side)), "")
         units, load = range(unit, unit + need.units - tier.reserve), Load(used.watts, used.weight_kg, used.cords)
-        refused = refusal(Spot(self.rack, units, device.role, device.position, load=load, alike=alike))
+        refused = refusal(
+            Spot(self.rack, units, device.role, device.position, load=load, alike=len(alike), opposite=opposite)
+        )
         return refused and f"{refused.limit.noun} (it {refused.reason})"
 
     def add(self, device: Device, need: Need, unit: int | None = None) -> None:

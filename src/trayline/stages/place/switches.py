@@ -3,6 +3,7 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import cache
 from itertools import islice, tee
 
@@ -105,6 +106,8 @@ def _mean_lengths(floor: Floor, racks: Counter[str]) -> Floats:
 
 def _among_its_servers(hall: Hall, leaf: Device, racks: Counter[str]) -> None:
     lengths, limit = _mean_lengths(hall.floor, racks), None
+    if len(racks) == 1:  # a pair may share the rack of all its servers, which would be lost with it
+        leaf = replace(leaf, side=None)
     for rack in sorted(racks, key=lambda rack: round(float(lengths[hall.floor.index[rack]]), 3)):
         if not (limit := hall.spaces[rack].lacks(leaf, hall.wanted[leaf.name])):
             return hall.add(hall.spaces[rack], leaf)

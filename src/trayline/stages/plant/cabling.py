@@ -8,7 +8,7 @@ from functools import cache
 from trayline.measure.lengths import Measure
 from trayline.model.cables import Assembly, Fiber
 from trayline.model.catalog import Module, Plate
-from trayline.model.floorplan import Face, Rack
+from trayline.model.floorplan import Face, Feed, Rack
 from trayline.model.netlist import Net
 from trayline.model.plan import End, Fitted, Placed, Plan, Route
 from trayline.model.standards import Media
@@ -38,6 +38,7 @@ class Draft:
     id: str = ""
     """If it is in the hall already."""
     stocked: bool = False
+    side: Feed | None = None
 
 
 @dataclass(slots=True)
@@ -113,7 +114,9 @@ class Cabling:
         for cable in staying.cables:
             part, routes = staying.catalog.cables[cable.part], tuple(staying.route[name] for name in cable.routes)
             laid = Measure(cable.route_m, cable.needed_m, cable.terms)
-            draft = Draft(part, cable.fabric, cable.ends, routes, laid, cable.length_m, cable.id, cable.stocked)
+            draft = Draft(
+                part, cable.fabric, cable.ends, routes, laid, cable.length_m, cable.id, cable.stocked, cable.side
+            )
             self._old[cable.id] = draft
         self.drafts += self._old.values()
 
@@ -121,7 +124,7 @@ class Cabling:
         """If no length is long enough it gets the longest, and the check says by how much that falls short."""
         routes, laid = self._lengths.cable(part, ends, nets)
         length = part.length_to_order(laid.needed_m) or part.stock[-1].length_m
-        self.drafts.append(Draft(part, nets[0].fabric, tuple(ends), routes, laid, length))
+        self.drafts.append(Draft(part, nets[0].fabric, tuple(ends), routes, laid, length, side=nets[0].side))
         return self.drafts[-1]
 
     def _carry(self, group: Group, offer: Offer) -> None:
@@ -154,19 +157,21 @@ class Cabling:
 
     def _trunks(self) -> None:
         """Channels of one fabric and make between the same two places share trunks. Dark fibres go first."""
-        waiting: dict[tuple[str, str, str, _Place, _Place, int, bool], list[tuple[_Trunked, int]]] = {}
+        waiting: dict[tuple[str, str, str, _Place, _Place, int, bool, str], list[tuple[_Trunked, int]]] = {}
         for channel in sorted(self._channels, key=lambda channel: (len(channel.nets[0].id), channel.nets[0].id)):
             trunking = channel.trunking
             for step in range(len(channel.places) - 1):
                 near, far = sorted(channel.places[step : step + 2])
                 make = channel.nets[0].fabric, trunking.sizes[0].id, trunking.plate.id
-                waiting.setdefault((*make, near, far, channel.width, trunking.mirrored), []).append((channel, step))
+                waiting.setdefault(
+                    (*make, near, far, channel.width, trunking.mirrored, channel.nets[0].side or ""), []
+                ).append((channel, step))
         for key in sorted(waiting):
             strands, first = waiting[key], waiting[key][0][0]
             trunking = first.trunking
             racks = self._racks[key[3][0]].name, self._racks[key[4][0]].name
             for trunk, *ports in (
-                self._dark.take(racks, key[0], trunking, first.width, len(strands)) if self._dark else ()
+                self._dark.take(racks, first.nets[0], trunking, first.width, len(strands)) if self._dark else ()
             ):
                 channel, step = strands.pop(0)
                 near_port, far_port = ports if channel.places[step] == key[3] else ports[::-1]
@@ -187,8 +192,7 @@ class Cabling:
         strands: list[tuple[_Trunked, int]],
     ) -> None:
         landed = [
-            self.housing.land(self._racks[rack].name, face, like[0].fabric, trunking, part.legs)
-            for rack, face in places
+            self.housing.land(self._racks[rack].name, face, like[0], trunking, part.legs) for rack, face in places
         ]
         self._lengths.sites.add(self.housing.panels[-2:])
         (a_panel, a_sockets), (b_panel, b_sockets) = landed

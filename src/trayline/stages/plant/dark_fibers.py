@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+from trayline.model.netlist import Net
 from trayline.model.plan import Cable, End, Plan
 from trayline.model.standards import Kind
 from trayline.stages.plant.parts import Trunking
@@ -18,11 +19,13 @@ class DarkFibers:
             self._between[frozenset(plan.device[end.device].rack for end in trunk.ends)].append(trunk)
 
     def take(
-        self, racks: tuple[str, str], fabric: str, trunking: Trunking, width: int, most: int
+        self, racks: tuple[str, str], like: Net, trunking: Trunking, width: int, most: int
     ) -> Iterator[tuple[str, End, End]]:
         """Up to `most` channels, `width` at a time from one trunk: each as the trunk, and its two front ports."""
         for trunk in self._between[frozenset(racks)]:
-            if trunk.fabric == fabric and any(trunk.part == size.id for size in trunking.sizes):
+            if (trunk.fabric, trunk.side) == (like.fabric, like.side) and any(
+                trunk.part == size.id for size in trunking.sizes
+            ):
                 free = list(self._free(trunk, trunking))
                 for ports in free[: min(most, len(free) // width * width)]:
                     self._patched |= {(port.device, port.cage) for port in ports}

@@ -53,6 +53,7 @@ def numbered(
             ends=draft.ends,
             measured_m=draft.measure.route_m if "a_across" not in draft.measure.terms else None,
             stocked=draft.stocked,
+            side=draft.side,
         )
     return cables, tuple(routes.values()), bundles.used
 

@@ -43,7 +43,7 @@ class CableLengths:
         direct = first and len(ends) == 2 and (ends[0].device, ends[1].device) == (first.a.device, first.b.device)
         if first and direct and ends[0].cage == first.a.cage:
             return self._straight(first, cargo)
-        legs = legs_of(ends, self.sites)
+        legs = legs_of(ends, self.sites.on(nets[0].side))
         ways: dict[str, Route | None] = {}
         for a, b in legs:
             if b.rack.name not in ways:
@@ -60,7 +60,8 @@ class CableLengths:
         """One cable from a link's a end to its b end."""
         if (key := (net.id, cargo)) not in self._laid:
             cages = (net.a.device, net.a.cage), (net.b.device, net.b.cage)
-            a, b = self.sites(*cages[0]), self.sites(*cages[1])
+            sites = self.sites.on(net.side)
+            a, b = sites(*cages[0]), sites(*cages[1])
             way = self._way(a, b, cargo, (net,))
             known = self._measured and self._measured.get(measured_key(Kind.PATCH, cages, ()))
             terms = {"measured": known} if known else lay(a, b, way)

@@ -7,7 +7,8 @@ from itertools import count
 
 from trayline.measure.constraints import Spot, refusal
 from trayline.model.design import Role
-from trayline.model.floorplan import Face, Rack
+from trayline.model.floorplan import Face, Feed, Rack
+from trayline.model.netlist import Net
 from trayline.model.plan import Placed, Plan, Slotted
 from trayline.stages.plant.parts import Trunking
 
@@ -38,7 +39,7 @@ class Panels:
         self._names: set[str] = set()
         for device in devices:
             self._hold(device)
-        self._open: dict[tuple[str, Face, str, str], _Open] = {}
+        self._open: dict[tuple[str, Face, str, Feed | None, str], _Open] = {}
 
     def adopt(self, plan: Plan) -> None:
         """An issued plan's panels stay, and new plates go after their last."""
@@ -48,15 +49,15 @@ class Panels:
             self.panels.append(panel)
             self._hold(panel)
             face = panel.face(plan.catalog.models[panel.model].cages[0].face)
-            self._open[panel.rack, face, panel.fabric, panel.model] = _Open(panel, None, last[panel.name])
+            self._open[panel.rack, face, panel.fabric, panel.side, panel.model] = _Open(panel, None, last[panel.name])
 
-    def land(self, rack: str, face: Face, fabric: str, trunking: Trunking, legs: int) -> Landed:
-        """Consecutive ports of one panel. A trunk stays on one panel, and a plate holds one make of trunk."""
-        key, model, plate = (rack, face, fabric, trunking.panel.id), trunking.panel, trunking.plate
+    def land(self, rack: str, face: Face, like: Net, trunking: Trunking, legs: int) -> Landed:
+        """Consecutive ports. A trunk stays on a panel of its own fabric and side, and a plate holds one make of trunk."""
+        key, model, plate = (rack, face, like.fabric, like.side, trunking.panel.id), trunking.panel, trunking.plate
         if (now := self._open.get(key)) and now.trunking is not trunking:
             now.trunking, now.slot, now.used = trunking, now.slot + bool(now.used), 0
         if now is None or (model.slots - now.slot) * plate.ports - now.used < legs * plate.per_leg:
-            now = self._open[key] = _Open(self._mount(rack, face, fabric, trunking), trunking)
+            now = self._open[key] = _Open(self._mount(rack, face, like, trunking), trunking)
         sockets = []
         for _ in range(legs):
             if not now.used:
@@ -71,7 +72,7 @@ class Panels:
         self._taken[device.rack] |= dict.fromkeys(device.units, device.name)
         self._names.add(device.name)
 
-    def _mount(self, rack: str, face: Face, fabric: str, trunking: Trunking) -> Placed:
+    def _mount(self, rack: str, face: Face, like: Net, trunking: Trunking) -> Placed:
         """A panel with no room is put above the top unit, where the check finds it."""
         model, top, taken = trunking.panel, self._racks[rack].height_u, self._taken[rack]
         for unit in range(top, 0, -1):
@@ -80,7 +81,8 @@ class Panels:
         else:
             unit = max([top, *taken]) + 1
         name = next(name for n in count(1) if (name := f"{rack}-P{n:02}") not in self._names)
-        panel = Placed(name, model.id, Role.PANEL, rack, unit, model.height_u, fabric, face is not model.cages[0].face)
+        turned = face is not model.cages[0].face
+        panel = Placed(name, model.id, Role.PANEL, rack, unit, model.height_u, like.fabric, turned, side=like.side)
         self._hold(panel)
         self.panels.append(panel)
         return panel

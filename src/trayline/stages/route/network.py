@@ -29,20 +29,20 @@ class Network:
         self._routes: dict[tuple[str, Face, str, Face, Paths], Route | None] = {}
 
     def shortest(self, a: Rack, a_face: Face, b: Rack, b_face: Face, cargo: Cargo) -> Route | None:
-        """Always from the earlier rack to the later, so that both directions share one route.
+        """A way through an obstacle is taken only if there is no other, so that the check can name the obstacle."""
+        if (key := (a.name, a_face, b.name, b_face, self.paths[cargo])) not in self._routes:
+            self._routes[key] = self.by(self.paths[cargo], a, a_face, b, b_face)
+            if self._routes[key] is None and not self.clear.all():
+                self._routes[key] = self.by(self._obstructed[cargo], a, a_face, b, b_face)
+        return self._routes[key]
 
-        A way through an obstacle is taken only if there is no other, so that the check can name the obstacle.
-        """
+    def by(self, paths: Paths, a: Rack, a_face: Face, b: Rack, b_face: Face) -> Route | None:
+        """Always from the earlier rack to the later, so that both directions share one route."""
         if self._order[a.name] > self._order[b.name]:
             a, a_face, b, b_face = b, b_face, a, a_face
-        key = a.name, a_face, b.name, b_face, self.paths[cargo]
-        if key not in self._routes:
-            self._routes[key] = self.paths[cargo].shortest(a, a_face, b, b_face)
-            if self._routes[key] is None and not self.clear.all():
-                self._routes[key] = self._obstructed[cargo].shortest(a, a_face, b, b_face)
-            if (route := self._routes[key]) and (length := self._measured.get(frozenset(route.racks))):
-                self._routes[key] = replace(route, measured_m=length)
-        return self._routes[key]
+        route = paths.shortest(a, a_face, b, b_face)
+        length = route and self._measured.get(frozenset(route.racks))
+        return replace(route, measured_m=length) if route and length else route
 
     def distances(self, racks: Sequence[Rack]) -> Callable[[int, Cargo], Floats]:
         """By tray, from the middle of the rear of the nth of some racks to that of each. Infinite if cut off."""

@@ -10,11 +10,12 @@ from shapely.ops import nearest_points
 
 from trayline.measure.tray_fill import ON_TRAY_M, tray_peaks
 from trayline.measure.trays import Obstacles
-from trayline.model.floorplan import Area, Cargo, Floorplan, Rack, Tray, Use
+from trayline.model.floorplan import Area, Cargo, Feed, Floorplan, Rack, Tray, Use
 from trayline.model.geometry import HALF_MM, Point, Point3, heading, mm
 from trayline.model.plan import Plan
 
 _ABOVE_RACKS_M = 0.4
+_TIER_M = 0.4
 _PAST_ROW_M = 0.6
 _CROSSING_EVERY_M = 8.0
 _ROW_GAP_M = 4.0
@@ -61,6 +62,17 @@ def with_trays(floorplan: Floorplan, issued: Sequence[Tray] = ()) -> Floorplan:
     frames = [first, replace(first, x=0.0, y=0.0, front=-90.0)] if issued else [first]
     proposals = [_proposed_in(frame, floorplan) for frame in frames]
     return replace(floorplan, trays=max(proposals, key=lambda trays: _in_common(trays, issued)))
+
+
+def doubled(floorplan: Floorplan) -> Floorplan:
+    """Proposed trays as side A, with a second tier of them above as side B."""
+    if not all(tray.proposed and not tray.side for tray in floorplan.trays):
+        return floorplan
+    upper = [
+        replace(each, name=f"{each.name}-B", path=tuple((x, y, mm(z + _TIER_M)) for x, y, z in each.path), side=Feed.B)
+        for each in floorplan.trays
+    ]
+    return replace(floorplan, trays=(*(replace(tray, side=Feed.A) for tray in floorplan.trays), *upper))
 
 
 def _in_common(proposed: Sequence[Tray], issued: Sequence[Tray]) -> int:

@@ -33,7 +33,7 @@ class _Alike:
 
 
 def relieve(plan: Plan, network: Network, fixed: Collection[str]) -> Detours:
-    """Long-reach media move first, and those with the shortest detour. The cables in `fixed` stay.
+    """Long-reach media move first, and those with the shortest detour. Those in `fixed`, or with a side, stay.
 
     No cable is moved past its reach until all that can stay within theirs have been.
     """
@@ -75,7 +75,7 @@ def _alike(plan: Plan, fixed: Collection[str], trays: "_Trays") -> list[_Alike]:
                     route, tuple(faces[rack] for rack in route.racks), part.kind.cargo, np.zeros(2), reach, []
                 )
             loads[key].append(load_on_trays(plan, cable))
-            if carried and cable.id not in fixed:
+            if carried and cable.id not in fixed and not cable.side:
                 found[key].cables.append(
                     (longest_serving(plan, cable) - cable.needed_m - plan.rules.margin_needed, cable)
                 )

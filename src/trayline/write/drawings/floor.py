@@ -34,7 +34,11 @@ def floor_plan(plan: Plan) -> list[Shape]:
     taken += [Polygon(area.outline).exterior for area in (*plan.rooms, *plan.obstacles)]
     names = [_area_names(room, "room_names", _ROOM_NAME_M) for room in plan.rooms]
     names += [_area_names(area, "obstacles", _NAME_M) for area in plan.obstacles]
-    names += [_tray_names(tray, plan.drawing) for tray in plan.trays]
+    sides: dict[str, set[str]] = defaultdict(set)
+    for route, side in {(route, cable.side) for cable in plan.cables if cable.side for route in cable.routes}:
+        for name in plan.route[route].trays:
+            sides[name].add(side)
+    names += [_tray_names(tray, {tray.side} if tray.side else sides[tray.name], plan.drawing) for tray in plan.trays]
     fixed, written = STRtree(taken), list[BaseGeometry]()
     return shapes + [_first_clear(places, fixed, written) for places in names]
 
@@ -111,7 +115,7 @@ def _area_names(area: Area, layer: str, height: float) -> Iterator[Text]:
         yield Text(layer, ((left + right) / 2, top + step * height), area.name, height)
 
 
-def _tray_names(tray: Tray, units: Drawing) -> Iterator[Text]:
+def _tray_names(tray: Tray, sides: set[str], units: Drawing) -> Iterator[Text]:
     """Places beside its longest stretch, the nearest first."""
     start, end = max(tray.segments, key=lambda segment: math.dist(segment[0][:2], segment[1][:2]))
     angle = math.atan2(end[1] - start[1], end[0] - start[0])
@@ -119,6 +123,7 @@ def _tray_names(tray: Tray, units: Drawing) -> Iterator[Text]:
     level = " to ".join(dict.fromkeys(units.figure(z, 2) for z in (heights[0], heights[-1])))
     size = f"{units.size(tray.width)} conduit" if tray.conduit else units.size(tray.width, tray.depth)
     words = f"{tray.name}{' (proposed)' * tray.proposed}: {size} at {level} {units.unit}, {tray.fill:.0%} full"
+    words += f", side {' and '.join(sorted(sides))}" * bool(sides)
     for gap in (0.2, 0.6, 0.9, 1.3, 1.8):
         for share in (0.5, 0.3, 0.7, 0.15, 0.85):
             for away in (tray.width / 2 + gap, -tray.width / 2 - gap):

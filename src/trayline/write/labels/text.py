@@ -7,7 +7,7 @@ from trayline.model.design import Role
 from trayline.model.output import END_FIELDS, LabelOrder
 from trayline.model.plan import Cable
 from trayline.model.standards import Kind
-from trayline.write.schedule import Job, Landing, Pull
+from trayline.write.schedule import Job, Landing, Pull, side_words
 
 
 class Label(NamedTuple):
@@ -35,7 +35,7 @@ def labels(job: Job) -> list[Label]:
 def _of_cable(job: Job, cable: Cable) -> Iterator[Label]:
     plan, legs = job.plan, job.pulls[cable.id]
     head, length = legs[0].a, plan.drawing.length(cable.length_m)
-    note = "  ".join((length, legs[0].type, cable.bundle, *job.stamps))
+    note = "  ".join((*side_words(cable), length, legs[0].type, cable.bundle, *job.stamps))
 
     def label(name: str, end: str, near: Landing | None, far: list[Landing]) -> Label:
         if plan.labels.lines and near and far:
@@ -63,9 +63,8 @@ def _own_lines(job: Job, pull: Pull, name: str, near: Landing, far: list[Landing
         values = [(job.plan.rack[e.rack].room or "", e.rack, e.u, e.device, e.port + e.hint) for e in ends]
         for field, each in zip(END_FIELDS, zip(*values, strict=True), strict=True):
             fields[f"{side}_{field}"] = each[0] if len(set(each)) == 1 or field == "u" else "+".join(each)
-    return *(pattern.format_map(fields) for pattern in job.plan.labels.lines), *["  ".join(job.stamps)] * bool(
-        job.stamps
-    )
+    marks = "  ".join((*side_words(pull.cable), *job.stamps))
+    return *(pattern.format_map(fields) for pattern in job.plan.labels.lines), *[marks] * bool(marks)
 
 
 def _of_equipment(job: Job) -> Iterator[Label]:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from itertools import accumulate
 
+from trayline.analysis.impact import HEADS, impact, row, worst_of_each
 from trayline.measure import bill
 from trayline.model.floorplan import Rack
 from trayline.model.plan import Plan
@@ -18,6 +19,7 @@ from trayline.write.sheets.racks import rack_sheets
 from trayline.write.sheets.testing import polarity_sheets, test_sheets
 from trayline.write.sheets.types import type_sheets
 
+_FAILURES_LISTED, _MOST_LINKS_FOR_FAILURES = 25, 50_000
 _LEAST_FLOOR_SCALE = 28.0
 """In points to the metre."""
 _READING = (
@@ -47,6 +49,7 @@ def files(job: Job) -> dict[str, bytes]:
         "Pull sheets": pull_sheets(pdf, job),
         "Racks": [page for pages in by_rack.values() for page in pages],
         "Polarity": polarity_sheets(pdf, job),
+        "Single failures": _failures(pdf, job),
         "Test sheet": test_sheets(pdf, job),
     }
     sections = {name: pages for name, pages in sections.items() if pages}
@@ -92,7 +95,7 @@ def _cover(
         across = min(len(cells), 8 if max(map(len, racks)) <= 8 else 3)
         down = -(-len(cells) // across)
         cells += [("", "")] * (across * down - len(cells))
-        flow.table(("Rack", "Pages") * across, [sum(cells[row::down], ()) for row in range(down)])
+        flow.table(("Rack", "Pages") * across, [sum(cells[line::down], ()) for line in range(down)])
     return flow.pages
 
 
@@ -117,6 +120,17 @@ def _change_order(pdf: Pdf, plan: Plan) -> list[Page]:
         ]:
             flow.heading(f"{heading}: {len(rows):,}")
             flow.table((TICK, "Id", "What", "Was", "Now", "Initials"), rows, bold=1)
+    return flow.pages
+
+
+def _failures(pdf: Pdf, job: Job) -> list[Page]:
+    """Those of the whole plan, so a reprint for some racks has none. A very large plan leaves them to the command."""
+    if job.racks or len(job.plan.links) > _MOST_LINKS_FOR_FAILURES or not (found := worst_of_each(impact(job.plan))):
+        return []
+    flow = Flow(pdf, "The worst single failures", "Single failures")
+    cutting = count(sum(bool(each.cut) for each in found), "loss")
+    flow.paragraph(f"Of one switch, rack, trunk, panel or stretch of tray, {cutting} would cut servers off.")
+    flow.table(HEADS, [row(each) for each in found[:_FAILURES_LISTED]], bold=0)
     return flow.pages
 
 

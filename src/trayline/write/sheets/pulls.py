@@ -5,7 +5,7 @@ from itertools import groupby
 
 from shapely import MultiPoint
 
-from trayline.model.floorplan import Rack
+from trayline.model.floorplan import Feed, Rack
 from trayline.model.geometry import Point
 from trayline.model.plan import Bundle, Cable, Plan
 from trayline.words import count, number
@@ -66,10 +66,14 @@ def _lines(flow: Flow, job: Job, bundle: Bundle, cables: Sequence[Cable], room: 
     found: list[_Line] = [
         (f"{bundle.id}{f' ({sort})' if sort else ''}  {where}: {count(len(cables), 'cable')}{hours}", True, False)
     ]
-    by_way: dict[tuple[str, ...], dict[tuple[str, float], list[str]]] = {}
+    by_way: dict[tuple[tuple[str, ...], Feed | None], dict[tuple[str, float], list[str]]] = {}
     for cable in cables:
-        by_way.setdefault(cable.routes, {}).setdefault((cable.part, cable.length_m), []).append(cable.id)
-    for routes, items in by_way.items():
+        by_way.setdefault((cable.routes, cable.side), {}).setdefault((cable.part, cable.length_m), []).append(cable.id)
+    for (routes, side), items in by_way.items():
+        if side:
+            found.append(
+                (f"SIDE {side}: {'left' if side is Feed.A else 'right'} managers, seen from the front", True, False)
+            )
         ways = "; ".join(" > ".join(plan.route[name].trays_from(near)) for name in routes)
         found += [(f"by {ways}" if ways else "through the open sides", False, False)] * (near != far)
         for (part, length), ids in sorted(items.items(), key=lambda item: -item[0][1]):

@@ -11,7 +11,7 @@ from trayline.words import count, number, span
 from trayline.write.backends.pdf import Page, Pdf
 from trayline.write.backends.plot import plot
 from trayline.write.drawings.elevation import elevations
-from trayline.write.schedule import Job, Landing, Pull, type_of
+from trayline.write.schedule import Job, Landing, Pull, side_words, type_of
 from trayline.write.sheets.flow import TICK, Flow
 
 _ELEVATION_WIDTH = 285.0
@@ -145,6 +145,7 @@ def _cable_row(job: Job, pull: Pull, rack: str) -> tuple[tuple[object, ...], tup
     if far and near.rack != rack:
         near, far, trays = far, near, trays[::-1]
     way = " > ".join(trays) or ("" if not far else "in rack" if far.rack == rack else "bayed")
+    way = ", ".join(filter(None, (*side_words(pull.cable), way)))
     there = (far.rack, *cells(far)) if far else ("", "", "spare leg", "")
     done = "in place" if job.touched is not None and pull.cable.id not in job.touched else ""
     row = (

@@ -1,0 +1,41 @@
+"""`impact`: what if this is lost?"""
+
+from collections.abc import Sequence
+
+from trayline.measure.failures import failures
+from trayline.measure.impact import Impact, single_failures, together
+from trayline.model.design import Role
+from trayline.model.errors import Problem, Where, stop_on
+from trayline.model.plan import Plan
+from trayline.model.standards import Kind
+from trayline.words import listing, resolve, suggest
+
+
+def impact(plan: Plan, typed: Sequence[str] = (), file: str = "") -> list[Impact]:
+    """Of each single failure; or with names, of those things together. A tray's name means all of it."""
+    fabrics = list(dict.fromkeys(link.fabric for link in plan.links))
+    if not typed:
+        return single_failures(plan, fabrics)
+    known = [device.name for device in plan.devices if device.role is not Role.SERVER]
+    known += [*plan.rack, *(tray.name for tray in plan.trays), *(e.id for e in plan.cables if e.kind is Kind.TRUNK)]
+    names = [resolve(name, known) for name in typed]
+    message = 'the plan has no switch, rack, trunk, panel or tray "{}"'
+    stop_on(Problem(Where(file), message.format(name), suggest(name, known)) for name in names if name not in known)
+    return together(plan, fabrics, [each for each in failures(plan, fabrics) if each.name in names])
+
+
+HEADS = ("Lost", "Fabric", "Links", "Servers cut off", "Least uplinks left")
+
+
+def row(each: Impact) -> tuple[str, ...]:
+    cut = f"{len(each.cut):,}: {listing(each.cut, most=3)}" if each.cut else "none"
+    leaf = min(each.uplinks_left, key=each.uplinks_left.__getitem__, default=None)
+    return each.what, each.fabric, f"{each.links:,}", cut, f"{each.uplinks_left[leaf]:.0%} ({leaf})" if leaf else "all"
+
+
+def worst_of_each(impacts: Sequence[Impact]) -> list[Impact]:
+    """One for each thing and fabric: for a tray, its worst stretch."""
+    worst: dict[tuple[str, str, str], Impact] = {}
+    for each in impacts:
+        worst.setdefault((each.kind, each.name, each.fabric), each)
+    return list(worst.values())

@@ -1,0 +1,88 @@
+"""The things in a plan that can be lost, each with the links that go with it."""
+
+import math
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from enum import StrEnum
+from itertools import groupby, pairwise
+from typing import NamedTuple
+
+from trayline.measure.bays import Bays
+from trayline.measure.segments import along, nearest_share
+from trayline.measure.tray_fill import lies_on
+from trayline.model.design import Role
+from trayline.model.geometry import Point3, Segment
+from trayline.model.plan import Plan
+from trayline.model.standards import Kind
+
+
+class Thing(StrEnum):
+    SWITCH = "switch"
+    RACK = "rack"
+    TRUNK = "trunk"
+    PANEL = "panel"
+    TRAY = "tray"
+
+
+class Failure(NamedTuple):
+    kind: Thing
+    name: str
+    links: frozenset[str]
+    stretch: tuple[Point3, Point3] | None = None
+    """Of a tray: a length along which it holds the same cables."""
+
+
+def failures(plan: Plan, fabrics: Collection[str]) -> Iterator[Failure]:
+    """Each single thing that carries a link of these fabrics. A rack takes the cables that pass through it too."""
+    bays, lost, on_route = (
+        Bays(plan.racks),
+        defaultdict[tuple[Thing, str], set[str]](set),
+        defaultdict[str, set[str]](set),
+    )
+    for link in (each for each in plan.links if each.fabric in fabrics):
+        own = {(end.device, end.cage) for end in (link.a, link.b)}
+        for cable in (plan.cable[name] for name in link.cables):
+            splits = plan.catalog.cables[cable.part].splits
+            devices = [plan.device[e.device] for e in cable.ends if not splits or (e.device, e.cage) in own]
+            for device in devices:
+                lost[Thing.RACK, device.rack].add(link.id)
+                if device.role is not Role.SERVER:
+                    lost[Thing.PANEL if device.role is Role.PANEL else Thing.SWITCH, device.name].add(link.id)
+            if cable.kind is Kind.TRUNK:
+                lost[Thing.TRUNK, cable.id].add(link.id)
+            for far in {device.rack for device in devices[1:]}:
+                if route := plan.route_of(cable, devices[0].rack, far):
+                    on_route[route.id].add(link.id)
+                for rack in () if route else bays.between(plan.rack[devices[0].rack], plan.rack[far]):
+                    lost[Thing.RACK, rack.name].add(link.id)
+    for (kind, name), links in lost.items():
+        yield Failure(kind, name, frozenset(links))
+    steps: dict[str, dict[Segment, list[str]]] = defaultdict(lambda: defaultdict(list))
+    for route in (plan.route[name] for name in on_route):
+        for name, step in zip(route.trays, pairwise(route.points), strict=True):
+            steps[name][step].append(route.id)
+    for tray in plan.trays:
+        for segment in tray.segments:
+            for stretch, routes in _stretches(segment, steps.get(tray.name, {})):
+                yield Failure(Thing.TRAY, tray.name, frozenset().union(*(on_route[each] for each in routes)), stretch)
+
+
+def _stretches(segment: Segment, steps: dict[Segment, list[str]]) -> Iterator[tuple[Segment, frozenset[str]]]:
+    """The parts of a straight piece of tray along which the same routes lie."""
+    millimetres = math.dist(*segment) * 1000
+    spans = [
+        (sorted(round(nearest_share(segment, end) * millimetres) for end in step), routes)
+        for step, routes in steps.items()
+        if lies_on(step, segment)
+    ]
+
+    def routes_on(part: tuple[int, int]) -> frozenset[str]:
+        return frozenset(
+            name for (start, end), routes in spans if start <= part[0] and part[1] <= end for name in routes
+        )
+
+    marks = sorted({mark for ends, _ in spans for mark in ends})
+    for routes, parts in groupby(pairwise(marks), key=routes_on):
+        ends = [mark for part in parts for mark in part]
+        if routes:
+            yield (along(segment, ends[0] / millimetres), along(segment, ends[-1] / millimetres)), routes

@@ -1,0 +1,55 @@
+"""What each failure takes with it."""
+
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass
+
+from trayline.measure.failures import Failure, Thing, failures
+from trayline.model.geometry import Point3, mm
+from trayline.model.plan import Plan
+from trayline.words import point
+
+
+@dataclass(frozen=True)
+class Impact:
+    """Of one failure on one fabric."""
+
+    kind: str
+    name: str
+    fabric: str
+    links: int
+    cut: tuple[str, ...]
+    """The servers that are left outside the largest part of the fabric."""
+    uplinks_left: dict[str, float]
+    """For each leaf that loses any, the share of its uplinks' bandwidth that remains."""
+    stretch: tuple[Point3, ...] = ()
+    """Of a tray: the two ends of the length that is lost."""
+
+    @property
+    def what(self) -> str:
+        where = f" from {point(self.stretch[0][:2])} to {point(self.stretch[1][:2])}" if self.stretch else ""
+        return f"{self.kind} {self.name}{where}"
+
+
+def single_failures(plan: Plan, fabrics: Collection[str], kinds: Collection[Thing] = tuple(Thing)) -> list[Impact]:
+    """Worst first."""
+    found = _impacts(plan, fabrics, ([each] for each in failures(plan, fabrics) if each.kind in kinds))
+    return sorted(found, key=lambda each: (-len(each.cut), -each.links))
+
+
+def together(plan: Plan, fabrics: Collection[str], lost: list[Failure]) -> list[Impact]:
+    return sorted(_impacts(plan, fabrics, [lost] if lost else []), key=lambda each: (-len(each.cut), -each.links))
+
+
+def _impacts(plan: Plan, fabrics: Collection[str], cases: Iterable[list[Failure]]) -> Iterator[Impact]:
+    from trayline.measure.connectivity import FabricGraph  # scipy is slow to import, and most checks do not need it
+
+    graphs = {fabric: FabricGraph(plan, fabric) for fabric in fabrics}
+    for case in cases:
+        links = frozenset().union(*(each.links for each in case))
+        racks = {each.name for each in case if each.kind is Thing.RACK}
+        kinds, names = (" + ".join(dict.fromkeys(words)) for words in zip(*(each[:2] for each in case), strict=True))
+        ends = case[0].stretch if len(case) == 1 else None
+        stretch = tuple((mm(x), mm(y), mm(z)) for x, y, z in ends or ())
+        for fabric, graph in graphs.items():
+            if lost := graph.own(links):
+                yield Impact(kinds, names, fabric, len(lost), graph.cut(lost, racks), graph.uplinks_left(lost), stretch)
