@@ -103,7 +103,7 @@ def test_impact_agrees_with_losing_each_thing_by_brute_force(planned, seed):
     "floorplan", [ring(), two_tiers(), hall(2, 6) | {"trays": []}], ids=["ring", "tiers", "proposed"]
 )
 def test_with_redundant_paths_nothing_cuts_a_server_off(planned, floorplan, cabling):
-    made = planned(dual_homed(floorplan, redundancy="paths", cabling=cabling))
+    made = planned(dual_homed(floorplan, redundancy="paths", cabling=cabling) | {"placement": "auto"})
     assert_nothing_cuts(made)
     assert len({device.rack for device in made.devices if device.role == "spine"}) == 2
 
@@ -142,7 +142,7 @@ def test_the_check_sees_a_pair_put_in_one_rack(planned):
 
 
 def test_a_pair_may_stand_in_the_rack_of_all_its_servers(planned):
-    made = planned(dual_homed(ring(), 12, redundancy="paths", servers_per_leaf=6) | {"placement": "top-of-rack"})
+    made = planned(dual_homed(two_tiers(), 12, redundancy="paths", servers_per_leaf=6) | {"placement": "top-of-rack"})
     assert_nothing_cuts(made)
     assert made.device["f-leaf01"].rack == made.device["f-leaf02"].rack == made.device["gpu001"].rack
 
@@ -163,7 +163,7 @@ def test_one_rail_cannot_be_redundant(planned):
 
 
 def test_peer_links_take_the_last_ports_and_survive_a_revision(planned, save):
-    design = dual_homed(ring(), redundancy="paths", peer_links=2)
+    design = dual_homed(two_tiers(), redundancy="paths", peer_links=2)
     made = planned(design)
     peers = [(str(link.a), str(link.b)) for link in made.links if "leaf" in link.a.device and "leaf" in link.b.device]
     assert peers == [(f"f-leaf0{n}:swp{port}", f"f-leaf0{n + 1}:swp{port}") for n in (1, 3) for port in (55, 56)]

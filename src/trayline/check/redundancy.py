@@ -16,7 +16,10 @@ _CURES = {
     Thing.RACK: "Give the two sides racks of their own, in `racks` or under `devices`, with trays to each.",
     Thing.TRUNK: "Give the two sides racks of their own, so that each has its own trunks.",
     Thing.PANEL: "Give the two sides racks of their own, so that each has its own panels.",
-    Thing.TRAY: "Add a second way round that stretch: another tier of trays, or a cross tray at the other end.",
+    Thing.TRAY: (
+        "Add a second way round that stretch: another tier of trays, or a cross tray at the other end. "
+        "On one ring of trays, another `placement` may do."
+    ),
 }
 
 

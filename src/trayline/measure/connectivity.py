@@ -1,4 +1,4 @@
-"""What is left of a fabric when some of its links are lost. Servers forward nothing, so only switches join its parts."""
+"""What is left of a fabric when some of its links are lost. Servers forward nothing: only switches join its parts."""
 
 from collections.abc import Collection
 

@@ -52,7 +52,7 @@ class Panels:
             self._open[panel.rack, face, panel.fabric, panel.side, panel.model] = _Open(panel, None, last[panel.name])
 
     def land(self, rack: str, face: Face, like: Net, trunking: Trunking, legs: int) -> Landed:
-        """Consecutive ports. A trunk stays on a panel of its own fabric and side, and a plate holds one make of trunk."""
+        """Consecutive ports of one panel, of the link's own fabric and side. A plate holds one make of trunk."""
         key, model, plate = (rack, face, like.fabric, like.side, trunking.panel.id), trunking.panel, trunking.plate
         if (now := self._open.get(key)) and now.trunking is not trunking:
             now.trunking, now.slot, now.used = trunking, now.slot + bool(now.used), 0

@@ -16,6 +16,7 @@ from trayline.model.plan import Detours, Route
 from trayline.stages.route.graph import Paths
 from trayline.stages.route.network import Network
 
+_MOST_GIVEN_UP = 24
 _End = tuple[Rack, Face]
 
 
@@ -31,21 +32,23 @@ _Routes = dict[tuple[_Pull, Cargo], Route]
 
 
 def diverse_ways(netlist: Netlist, sites: Sites, network: Network) -> Detours:
-    """From each rack, the links that go up on side A keep off the stretches that those on side B take.
+    """The two sides get trays of their own throughout the hall; or failing that, on the way up from each rack.
 
-    Where the hall has no such ways, they take the shortest, and the check names the stretch that they share.
+    Where there are no such ways, they take the shortest, and the check names the stretch that they share.
     """
     asked = {fabric.name: fabric.redundancy for fabric in netlist.asked.fabrics}
-    from_rack: dict[tuple[str, str], dict[_Pull, list[str]]] = defaultdict(lambda: defaultdict(list))
+    links: dict[str, dict[_Pull, list[str]]] = defaultdict(lambda: defaultdict(list))
     for net in netlist.nets:
         if net.side:
             a, b = sites(net.a.device, net.a.cage), sites(net.b.device, net.b.cage)
             if len(network.bays.between(a.rack, b.rack)) not in (1, 2):
-                from_rack[net.fabric, a.rack.name][_Pull(net.side, (a.rack, a.face), (b.rack, b.face))].append(net.id)
+                links[net.fabric][_Pull(net.side, (a.rack, a.face), (b.rack, b.face))].append(net.id)
     router, detours = _Router(network), Detours()
-    for (fabric, _), pulls in from_rack.items():
-        routes = router.apart(list(pulls)) if asked[fabric] is Redundancy.PATHS else None
-        for (pull, cargo), route in (routes or router.shortest(list(pulls))).items():
+    for fabric, pulls in links.items():
+        routes = router.shortest(list(pulls))
+        if asked[fabric] is Redundancy.PATHS:
+            routes |= router.apart(list(pulls), 0) or router.apart_from_each_rack(list(pulls))
+        for (pull, cargo), route in routes.items():
             detours |= {(link, cargo, *route.racks): route for link in pulls[pull]}
     return detours
 
@@ -59,19 +62,25 @@ class _Router:
         ways = (((e, cargo), self._network.shortest(*e.lower, *e.upper, cargo)) for e in pulls for cargo in Cargo)
         return {key: route for key, route in ways if route}
 
-    def apart(self, pulls: list[_Pull]) -> _Routes | None:
-        """The shortest, all told, of the tries in which each side has trays of its own."""
-        return min(
-            self._tries(pulls), key=lambda routes: round(sum(e.length_m for e in routes.values()), 3), default=None
-        )
+    def apart_from_each_rack(self, pulls: list[_Pull]) -> _Routes:
+        from_rack: dict[str, list[_Pull]] = defaultdict(list)
+        for pull in pulls:
+            from_rack[pull.lower[0].name].append(pull)
+        return {key: way for own in from_rack.values() for key, way in self.apart(own, _MOST_GIVEN_UP).items()}
 
-    def _tries(self, pulls: list[_Pull]) -> Iterator[_Routes]:
-        """Either side goes first. If that leaves the other no way, it gives up each stretch of its own in turn."""
+    def apart(self, pulls: list[_Pull], most_given_up: int) -> _Routes:
+        """The shortest, all told, of the tries in which each side has trays of its own. Empty if there is none."""
+        tries = self._tries(pulls, most_given_up)
+        return min(tries, key=lambda routes: round(sum(each.length_m for each in routes.values()), 3), default={})
+
+    def _tries(self, pulls: list[_Pull], most_given_up: int) -> Iterator[_Routes]:
+        """Either side goes first. If that leaves the other no way, it gives up stretches of its own, one at a time."""
         for first, second in permutations(Feed):
             ours, theirs = ([pull for pull in pulls if pull.side is side] for side in (first, second))
             if (shortest := self._routes(ours, frozenset())) is None:
                 return
-            for closed in (frozenset(), *(frozenset([edge]) for edge in sorted(self._edges(shortest)))):
+            given_up = [frozenset([edge]) for edge in sorted(self._edges(shortest))[:most_given_up]]
+            for closed in (frozenset(), *given_up):
                 taken = self._routes(ours, closed)
                 if taken is not None and (other := self._routes(theirs, self._edges(taken))) is not None:
                     yield taken | other

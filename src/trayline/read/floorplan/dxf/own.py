@@ -123,9 +123,13 @@ def recorded_keys(record: dict[str, Any]) -> dict[str, Any]:
     if not record:
         return {}
     size = {"diameter": record["width"]} if record["conduit"] else {"width": record["width"], "depth": record["depth"]}
-    typed = {key: str(value) for key, value in (size | {"max_kg_m": record["max_kg_m"]}).items() if value is not None}
+    typed = {
+        key: str(value)
+        for key, value in (size | {"max_kg_m": record["max_kg_m"], "side": record.get("side")}).items()
+        if value is not None
+    }
     keys = TrayStyleKeys.model_validate(
-        typed | {"carries": record["carries"], "side": record.get("side"), "filled": f"{record['filled'] * 100:.10f}%"}
+        typed | {"carries": record["carries"], "filled": f"{record['filled'] * 100:.10f}%"}
     )
     return {key: getattr(keys, key) for key in keys.model_fields_set} | {"filled": record["filled"]}
 
