@@ -5,6 +5,7 @@ from itertools import accumulate
 
 from trayline.analysis.impact import HEADS, impact, row, worst_of_each
 from trayline.measure import bill
+from trayline.model.design import Role
 from trayline.model.floorplan import Rack
 from trayline.model.plan import Plan
 from trayline.words import count, listing, number, span
@@ -125,13 +126,14 @@ def _change_order(pdf: Pdf, plan: Plan) -> list[Page]:
 
 def _failures(pdf: Pdf, job: Job) -> list[Page]:
     """Those of the whole plan, so a reprint for some racks has none. A very large plan leaves them to the command."""
-    if job.racks or len(job.plan.links) > _MOST_LINKS_FOR_FAILURES or not (found := worst_of_each(impact(job.plan))):
+    has_servers = any(device.role is Role.SERVER for device in job.plan.devices)
+    if job.racks or not has_servers or len(job.plan.links) > _MOST_LINKS_FOR_FAILURES:
         return []
-    flow = Flow(pdf, "The worst single failures", "Single failures")
+    found, flow = worst_of_each(impact(job.plan)), Flow(pdf, "The worst single failures", "Single failures")
     cutting = count(sum(bool(each.cut) for each in found), "loss")
     flow.paragraph(f"Of one switch, rack, trunk, panel or stretch of tray, {cutting} would cut servers off.")
     flow.table(HEADS, [row(each) for each in found[:_FAILURES_LISTED]], bold=0)
-    return flow.pages
+    return flow.pages if found else []
 
 
 def _floor(pdf: Pdf, plan: Plan, racks: Sequence[Rack]) -> list[Page]:
