@@ -109,9 +109,7 @@ def test_with_redundant_paths_nothing_cuts_a_server_off(planned, floorplan, cabl
 
 
 def test_each_side_keeps_to_its_trays_and_managers(planned):
-    floorplan = two_tiers(side="A")
-    floorplan["trays"][:3] = [each | {"side": "B"} for each in floorplan["trays"][:3]]
-    made = planned(dual_homed(floorplan, redundancy="paths"))
+    made = planned(sided("B", "A"))
     taken = {
         (e.side, name.endswith("2")) for e in made.cables if e.side for at in e.routes for name in made.route[at].trays
     }
@@ -157,9 +155,12 @@ def test_dual_homed_servers_that_ask_for_nothing_get_one_warning(planned):
     assert (finding.rule, finding.severity) == ("redundancy", "warning")
 
 
-def test_one_rail_cannot_be_redundant(planned):
-    with pytest.raises(InputError, match="rails: 2"):
-        planned(dual_homed(ring(), redundancy="racks", rails=1))
+@pytest.mark.parametrize(
+    ("keys", "fix"), [({"rails": 1}, "rails: 2"), ({"spine": {"model": "sn2700", "count": 1}}, "count: 2")]
+)
+def test_one_rail_or_one_spine_cannot_be_redundant(planned, keys, fix):
+    with pytest.raises(InputError, match=fix):
+        planned(dual_homed(ring(), redundancy="racks", **keys))
 
 
 def test_peer_links_take_the_last_ports_and_survive_a_revision(planned, save):
@@ -204,3 +205,32 @@ def test_the_reference_design(shared, save):
         line for line in text.splitlines() if not any(f"name: {e}," in line for e in ("TA2", "TB2", "XE"))
     )
     assert [each.rule for each in errors(plan(read_design(save(one_tier))))] == ["redundancy"]
+
+
+def sided(lower, upper):
+    floorplan = two_tiers(side=upper)
+    floorplan["trays"][:3] = [each | {"side": lower} for each in floorplan["trays"][:3]]
+    return dual_homed(floorplan, 12, redundancy="paths")
+
+
+def test_a_cable_in_the_other_sides_tray_is_an_error_that_a_revision_mends(planned, save):
+    old, design = planned(sided("A", "B")), read_design(save(sided("B", "A")))
+    assert "which is for side" in errors(checked(replace(old, trays=design.floorplan.trays)))[0].message
+    new = plan(design, issued=old)
+    assert new.change.tasks and not errors(new)
+
+
+def test_removing_redundancy_lays_nothing_again(planned, save):
+    design = sided("A", "B")
+    design["fabrics"]["f"]["oversubscription"] = 0.75
+    old = planned(design)
+    design["fabrics"]["f"] |= {"redundancy": "none", "tiers": 2}
+    assert plan(read_design(save(design)), issued=old).change.tasks == ()
+
+
+def test_three_tiers_have_two_of_each(planned):
+    assert_nothing_cuts(planned(dual_homed(two_tiers(), redundancy="paths", tiers=3)))
+
+
+def test_a_tray_that_is_drawn_twice_is_one_way(planned):
+    assert "the loss of tray" in errors(planned(dual_homed(two_tiers(height=2.8), redundancy="paths")))[0].message

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+from trayline.check.causes import Causes
 from trayline.measure.failures import Thing
 from trayline.measure.impact import Impact, single_failures
 from trayline.model.design import Redundancy, Role
@@ -13,7 +14,10 @@ from trayline.words import count, listing
 _MAY_BE_LOST = {Redundancy.RACKS: (Thing.SWITCH, Thing.RACK), Redundancy.PATHS: tuple(Thing)}
 _CURES = {
     Thing.SWITCH: "Give each server links to two leaves, and each leaf links to two spines.",
-    Thing.RACK: "Give the two sides racks of their own, in `racks` or under `devices`, with trays to each.",
+    Thing.RACK: (
+        "Give each of those servers two links, and give the two sides racks of their own: "
+        "with `racks`, or by moving one switch of each pair under `devices`."
+    ),
     Thing.TRUNK: "Give the two sides racks of their own, so that each has its own trunks.",
     Thing.PANEL: "Give the two sides racks of their own, so that each has its own panels.",
     Thing.TRAY: (
@@ -37,13 +41,34 @@ def as_asked(plan: Plan) -> Iterator[Finding]:
             yield Finding("redundancy", Severity.ERROR, shared, message, "Give `ports` in two cages, or plan again.")
 
 
+def tray_sides(plan: Plan) -> Iterator[Finding]:
+    """With `redundancy: paths`, a tray that has a `side` carries only that side."""
+    fabrics = {each.name for each in plan.asked.fabrics if each.redundancy is Redundancy.PATHS} if plan.asked else ()
+    sides, causes = {tray.name: tray.side for tray in plan.trays}, Causes(plan, "cable")
+    for cable in (each for each in plan.cables if each.side and each.fabric in fabrics):
+        for name in dict.fromkeys(name for route in cable.routes for name in plan.route[route].trays):
+            if sides[name] not in (None, cable.side):
+                message = (
+                    f"{cable.id} is on side {cable.side}, and lies in tray {name}, which is for side {sides[name]}."
+                )
+                fix = f"Give side {cable.side} trays of its own between its racks, or change the `side` of {name}."
+                causes.add("redundancy", None, [cable.id, *plan.links_on[cable.id]], message, fix, at=[name])
+                break
+    yield from causes
+
+
 def not_asked(plan: Plan) -> Iterator[Finding]:
-    """A server with two links to two leaves was presumably meant to outlive one loss."""
-    dual_homed = [
-        fabric.name
-        for fabric in (plan.asked.fabrics if plan.asked else ())
-        if fabric.redundancy is Redundancy.NONE and any(len(e.ports) == len(e.rails) == 2 for e in fabric.hosts)
-    ]
+    """A server with two links to two switches was presumably meant to outlive one loss."""
+    if plan.asked is None:
+        return
+    proved = {fabric.name for fabric in plan.asked.fabrics if fabric.redundancy is not Redundancy.NONE}
+    servers = {device.name for device in plan.devices if device.role is Role.SERVER}
+    homes: dict[tuple[str, str], list[str]] = defaultdict(list)
+    for link in plan.links:
+        for near, far in ((link.a.device, link.b.device), (link.b.device, link.a.device)):
+            if near in servers and far not in servers and link.fabric not in proved:
+                homes[link.fabric, near].append(far)
+    dual_homed = list(dict.fromkeys(fabric for (fabric, _), own in homes.items() if len(own) == len(set(own)) == 2))
     impacts = single_failures(plan, dual_homed, (Thing.RACK, Thing.TRAY)) if dual_homed else []
     if cuts := [each for each in impacts if each.cut]:
         fabrics = listing(dict.fromkeys(each.fabric for each in cuts))
@@ -59,7 +84,8 @@ def _names(cuts: list[Impact]) -> tuple[str, ...]:
 def _words(cuts: list[Impact]) -> str:
     others = len(_names(cuts)) - 1
     more = f" The loss of any of {count(others, 'other thing')} cuts servers off too." if others else ""
-    return f"the loss of {cuts[0].what} cuts off {count(len(cuts[0].cut), 'server')}.{more}"
+    what, cut = cuts[0].what, cuts[0].cut
+    return f"the loss of {what} cuts off {count(len(cut), 'server')}: {listing(cut, most=3)}.{more}"
 
 
 def _on_one_plug_or_side(plan: Plan, fabric: str) -> tuple[str, ...]:

@@ -47,6 +47,7 @@ RULES: tuple[Rule, ...] = (
     racks.positions,
     racks.loads,
     redundancy.as_asked,
+    redundancy.tray_sides,
     redundancy.not_asked,
     regularity.margin,
     regularity.few_lengths,
@@ -61,6 +62,7 @@ MENDED_BY_RECABLING: tuple[Rule, ...] = (
     cables.kinds,
     cables.lengths,
     trays.routes_lie_on_trays,
+    redundancy.tray_sides,
 )
 """The rules whose errors a new cable would mend. A revision keeps no link that fails one."""
 

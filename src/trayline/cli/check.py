@@ -1,6 +1,7 @@
 """`trayline check`, `explain` and `impact`."""
 
 import argparse
+import sys
 from pathlib import Path
 
 from trayline.cli.shared import (
@@ -66,9 +67,13 @@ def _explain(args: argparse.Namespace) -> int:
 
 def _impact(args: argparse.Namespace) -> int:
     from trayline.analysis.impact import HEADS, impact, row, worst_of_each
+    from trayline.check import checked
     from trayline.read.plan import read_plan
 
-    found = impact(read_plan(args.plan), args.names, str(args.plan))
+    plan = checked(read_plan(args.plan))
+    found = impact(plan, args.names, str(args.plan))
+    if plan.errors:
+        print("The plan has errors, so these answers may be wrong: see `trayline check`.", file=sys.stderr)
     if args.json:
         print_json(found)
     elif rows := worst_of_each(found):

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from trayline.measure.bays import Bays
 from trayline.measure.segments import along, nearest_share
 from trayline.measure.tray_fill import lies_on
+from trayline.measure.trays import JOIN_M, TrayMap, in_plan
 from trayline.model.design import Role
 from trayline.model.geometry import Point3, Segment
 from trayline.model.plan import Plan
@@ -61,18 +62,20 @@ def failures(plan: Plan, fabrics: Collection[str]) -> Iterator[Failure]:
     for route in (plan.route[name] for name in on_route):
         for name, step in zip(route.trays, pairwise(route.points), strict=True):
             steps[name][step].append(route.id)
-    for tray in plan.trays:
-        for segment in tray.segments:
-            for stretch, routes in _stretches(segment, steps.get(tray.name, {})):
-                yield Failure(Thing.TRAY, tray.name, frozenset().union(*(on_route[each] for each in routes)), stretch)
+    trays = TrayMap([tray for tray in plan.trays if tray.name in steps])
+    for each in trays.stretches:  # two trays that are drawn in one place are one way
+        beside = {trays.stretches[nth].tray.name for _, nth in trays.near([in_plan(each.segment)], JOIN_M)}
+        for stretch, routes in _stretches(each.segment, [step for name in beside for step in steps[name].items()]):
+            carried = frozenset().union(*(on_route[name] for name in routes))
+            yield Failure(Thing.TRAY, each.tray.name, carried, stretch)
 
 
-def _stretches(segment: Segment, steps: dict[Segment, list[str]]) -> Iterator[tuple[Segment, frozenset[str]]]:
+def _stretches(segment: Segment, steps: list[tuple[Segment, list[str]]]) -> Iterator[tuple[Segment, frozenset[str]]]:
     """The parts of a straight piece of tray along which the same routes lie."""
     millimetres = math.dist(*segment) * 1000
     spans = [
         (sorted(round(nearest_share(segment, end) * millimetres) for end in step), routes)
-        for step, routes in steps.items()
+        for step, routes in steps
         if lies_on(step, segment)
     ]
 

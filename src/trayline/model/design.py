@@ -236,8 +236,10 @@ class Fabric:
     redundancy: Redundancy = Redundancy.NONE
     peer_links: int = 0
     issued_rails: int | None = None
-    """With `issued_uplinks`, a leaf's: how an issued plan has it. They stand in for the sizing's own choice."""
+    """This and the next two are as an issued plan has them, and stand in for the sizing's own choice."""
     issued_uplinks: int = 0
+    """Of a leaf."""
+    issued_spines: int = 0
 
 
 @dataclass(frozen=True)

@@ -66,7 +66,7 @@ def _carried_over(old: Plan, design: Design, netlist: Netlist, lengths: dict[str
         and e.cables
         and all(name in cables for name in e.cables)
         and not unmet(old, e, nets[e.id].request)
-        and old.cable[e.cables[0]].side == nets[e.id].side
+        and nets[e.id].side in (None, old.cable[e.cables[0]].side)
     ]
     trial = replace(
         old,
@@ -78,6 +78,7 @@ def _carried_over(old: Plan, design: Design, netlist: Netlist, lengths: dict[str
         cables=tuple(cables.values()),
         links=tuple(links),
         waivers=design.waivers,
+        asked=netlist.asked,
     )
     return _only(trial, {link.id for link in links}, set(cables), netlist)
 

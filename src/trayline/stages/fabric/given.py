@@ -14,7 +14,7 @@ _TIERS = {Role.LEAF: "leaf", Role.SPINE: "spine", Role.CORE: "core"}
 
 
 def as_sized_in(issued: Plan, fabric: Fabric) -> Fabric:
-    """With the rails and uplinks of an issued plan that has spines, so that a revision rewires nothing for a saving."""
+    """With the rails, uplinks and spines of an issued plan, so that a revision rewires nothing for a saving."""
     own = {e.name: e.role for e in (*issued.devices, *issued.growth.devices) if e.fabric == fabric.name}
     leaves_of: dict[str, set[str]] = defaultdict(set)
     uplinks = Counter[str]()
@@ -25,7 +25,9 @@ def as_sized_in(issued: Plan, fabric: Fabric) -> Fabric:
             leaves_of[link.a.device].add(link.b.device)
     if not uplinks or not leaves_of:
         return fabric
-    return replace(fabric, issued_rails=len(next(iter(leaves_of.values()))), issued_uplinks=max(uplinks.values()))
+    rails, roles = len(next(iter(leaves_of.values()))), Counter(own.values())
+    spines = 0 if roles[Role.CORE] else roles[Role.SPINE]
+    return replace(fabric, issued_rails=rails, issued_uplinks=max(uplinks.values()), issued_spines=spines)
 
 
 def clear_of(listed: Iterable[Terminal], fabric: Fabric, clos: Clos, catalog: Catalog) -> Fabric:

@@ -89,7 +89,10 @@ def size_leaves(fabric: Fabric, nics: Sequence[int], kinds: Sequence[Mode], atta
     needed = fabric.servers_per_leaf * widest if fabric.servers_per_leaf else most
     if not widest <= needed <= most:
         message = f"at this oversubscription a {fabric.leaf.model} has ports for {count(most // widest, 'server')}"
-        raise refusal(fabric, message, "lower `servers_per_leaf`, or raise `rails` or `oversubscription`")
+        fewer_listed = "; or give fewer of its ports to `peer_links` and `links`" * bool(fabric.leaf.taken)
+        raise refusal(
+            fabric, message, f"lower `servers_per_leaf`, or raise `rails` or `oversubscription`{fewer_listed}"
+        )
     ports = split(down, uplinks.lower, needed, least := least_uplinks(fabric, needed, uplinks.together))
     assert ports
     allowed = math.floor(least * fabric.uplinks.gbps * fabric.oversubscription / fabric.downlinks.gbps)

@@ -82,6 +82,8 @@ def _two_tiers(
     up = next((each for each in choices if even(each) <= enough), choices[0])
     up = next((each for each in fewer if even(each) <= even(up)), up)
     spines = even(up)
+    if fabric.issued_spines in _divisors(len(up) // together):
+        spines = max(spines, fabric.issued_spines)
     links = {(leaf, spine): len(up) // spines for leaf in range(leaves) for spine in range(spines)}
     return Mesh(up, ports, links, [0] * spines)
 
@@ -90,6 +92,8 @@ def _so_many_spines(fabric: Fabric, leaves: int, choices: list[list[Port]], port
     """Uplinks that do not divide among them are dealt round, so that the spines at least are equally loaded."""
     assert fabric.spine and fabric.spine.count
     spines, room = fabric.spine.count, len(ports) // together
+    if spines < fewest_above(fabric):
+        raise refusal(fabric, "with `redundancy`, one spine is too few", "write `count: 2` or more")
     if fabric.tiers == 3:
         raise refusal(fabric, "a `count` of spines suits two tiers only", "remove `count` or `tiers`")
     held = [each for each in choices if spines <= len(each) // together <= spines * room / leaves]
@@ -131,11 +135,12 @@ def _three_tiers(fabric: Fabric, sized: Leaves, leaves: int, up: list[Port], cat
         return sum(math.ceil(size / cores) for size in blocks)
 
     cores = next(n for n in _divisors(full) if load(n) <= room)
-    on_core = max(n for n in _divisors(planes) if n * load(cores) <= room)
+    shared = [n for n in _divisors(planes) if n * fewest_above(fabric) <= planes] or [1]
+    on_core = max(n for n in shared if n * load(cores) <= room)
     lower, upper, block_of = Counter[tuple[int, int]](), Counter[tuple[int, int]](), list[int]()
     for block, size in enumerate(blocks):
         each, first = math.ceil(size / cores), len(block_of)
-        on_spine = max(n for n in _divisors(planes) if n * each * cores <= reach and not (n % on_core and on_core % n))
+        on_spine = max(n for n in shared if n * each * cores <= reach and not (n % on_core and on_core % n))
         block_of += [block] * (planes // on_spine)
         for plane in range(planes):
             spine = first + plane // on_spine
