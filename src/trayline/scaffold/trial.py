@@ -58,7 +58,7 @@ def _sampled(design: Design, netlist: Netlist, starting: Starting) -> Trial:
     for net in (netlist.nets[int(draw() * len(netlist.nets))] for _ in range(_SAMPLE)):
         a, b = rack_of[net.a.device], rack_of[net.b.device]
         if not network.bays.between(a, b) and (route := network.shortest(a, Face.REAR, b, Face.REAR, Cargo.FIBER)):
-            on_edge.update(network.graph.edges_of(route))
+            on_edge.update(network.graph.edges_of(route).tolist())
     held = {}
     for edge, links in reversed(on_edge.most_common()):
         if tray := network.graph.tray_under[edge]:

@@ -78,12 +78,8 @@ class CableLengths:
     ) -> tuple[tuple[Route, ...], Measure]:
         """The routes and the length of a cable whose plugs all have their places."""
         legs = legs_of(ends)
-        if part.kind is Kind.TRUNK:  # its legs land on one panel at each end
-            routes = self.leg_routes(part, legs[:1], net, detours) * len(legs)
-            return tuple(filter(None, routes[:1])), self.measure(part, legs, routes, net)
-        routes = self.leg_routes(part, legs, net, detours)
-        each_once = dict.fromkeys(filter(None, routes)) if routes[1:] else filter(None, routes)
-        return tuple(each_once), self.measure(part, legs, routes, net)
+        routes, on_trays = self.routes(part, legs, net, detours)
+        return tuple(on_trays.values()), self.measure(part, legs, routes, net)
 
     def kind_of(self, part: CablePart, legs: Legs, routes: Sequence[Route | None], net: Net) -> int:
         """A number that is equal for cables which need the same length if their cages lie alike in their racks."""
@@ -115,7 +111,7 @@ class CableLengths:
             located = [(a[near % len(a)], b[far % len(b)]) for a, b in ends]
             if (faces := tuple(site.face for leg in located for site in leg)) not in routes:
                 stops = [(Stop(a.rack.name, a.face), Stop(b.rack.name, b.face)) for a, b in located]
-                routes[faces] = self.leg_routes(part, stops, net, detours)
+                routes[faces] = self.routes(part, stops, net, detours)[0]
             laid = measure(part, located, routes[faces], self.rules)
             more = self._half_panel * zones
             if not (net.side or legs[1:]) and (rack := located[0][0].rack) is located[0][1].rack:
@@ -135,25 +131,28 @@ class CableLengths:
         middles = [site_at(rack, face, 0.0, z) for face in dict.fromkeys((stop.face, *zone.faces)) for z in heights]
         return [site.kept_to(side) for site in middles] if side else [e.by_side(m) for e in middles for m in (-1, 1)]
 
-    def ways(self, part: CablePart, legs: Legs, net: Net | None) -> list[Way | None]:
-        """The way of each leg, or None within a rack. Legs between the same two racks go together."""
-        at, cargo, found = self.stops.at, part.kind.cargo, []
+    def routes(
+        self, part: CablePart, legs: Legs, net: Net | None, detours: Routes
+    ) -> tuple[list[Route | None], dict[Way, Route]]:
+        """The route of each leg, or None if it takes no tray; and those routes by their ways.
+
+        Legs between the same two racks go together.
+        """
+        at, between, on_trays = self.stops.at, dict[object, Route | None](), dict[Way, Route]()
+        found: list[Route | None] = []
         for near, far in legs:
             a, b = near if type(near) is Stop else at(near), far if type(far) is Stop else at(far)
-            found.append(None if a.rack == b.rack else way_of(a, b, cargo, net))
-        if len(found) == 1:
-            return found
-        first: dict[tuple[str, str], Way] = {}
-        return [way and first.setdefault((way.a.rack, way.b.rack), way) for way in found]
-
-    def leg_routes(self, part: CablePart, legs: Legs, net: Net | None, detours: Routes) -> list[Route | None]:
-        return [way and self.route(way, detours) for way in self.ways(part, legs, net)]
-
-    def route(self, way: Way, detours: Routes) -> Route | None:
-        try:
-            return (detours.get(way) if detours else None) or self._routes[way]
-        except KeyError:
-            raise NoRoute from None
+            racks = (a.rack, b.rack) if a.rack < b.rack else (b.rack, a.rack)
+            if a.rack != b.rack and racks not in between:
+                way = way_of(a, b, part.kind.cargo, net)
+                try:
+                    route = between[racks] = detours[way] if detours and way in detours else self._routes[way]
+                except KeyError:
+                    raise NoRoute from None
+                if route:
+                    on_trays[way] = route
+            found.append(between.get(racks))
+        return found, on_trays
 
     def measure(
         self,

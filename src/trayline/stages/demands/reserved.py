@@ -10,13 +10,30 @@ from trayline.model.cables import CablePart
 from trayline.model.geometry import exceeds
 from trayline.model.plan import Route
 from trayline.stages.demands.groups import Group
+from trayline.stages.demands.hops import Hop
 from trayline.stages.demands.lengths import CableLengths, Legs, NoRoute, Plug, Routes, Way
-from trayline.stages.demands.offers.offer import LEGS_TOO_SHORT, NeededLengths
+from trayline.stages.demands.offers.offer import LEGS_TOO_SHORT, NeededLengths, Offer
 from trayline.stages.demands.offers.options import Channel
 from trayline.stages.demands.stops import Stop
 
 _Legs = Sequence[tuple[int | Stop, int | Stop]]
 """Each plug is the index of a cage in its group, or a zone for panels."""
+
+
+class Pull(NamedTuple):
+    """What one group puts on one route."""
+
+    way: Way
+    route: Route
+    hop: Hop
+    length_m: float
+    """As it would be ordered."""
+    least_m: float
+    """As it would be ordered from the nearest ports of its zones."""
+    cables: float
+    """For a trunk, its channels."""
+    fabric: str
+    width: int
 
 
 class _Cable(NamedTuple):
@@ -25,8 +42,10 @@ class _Cable(NamedTuple):
     hop: int
     part: CablePart
     legs: _Legs
-    ways: list[Way | None]
     routes: list[Route | None]
+    """Of each leg."""
+    routed: dict[Way, Route]
+    """Those that are on trays."""
     cages: Sequence[int] = ()
     kind: int = 0
     """If it ends in a zone for panels, it needs the same as others of its kind whose `cages` lie alike."""
@@ -66,12 +85,27 @@ class Reserved:
                 found[cable.hop] = most
         return tuple(found)
 
-    def on_trays(self, channel: Channel) -> Iterator[tuple[int, Way, Route]]:
-        """For each cable of a channel and each route that it takes: the index of its hop, its way, and the route."""
-        for cable in self._cables_of(channel) or ():
-            if any(cable.routes):
-                ways = dict(zip(cable.ways, cable.routes, strict=True))
-                yield from ((cable.hop, way, route) for way, route in ways.items() if way and route)
+    def pulls(self, groups: Sequence[Group], offer: Offer | None) -> tuple[Pull, ...]:
+        """What each of these groups puts on the trays with an offer. A trunk that is installed is there already."""
+        found, fabric, across = [], groups[0].nets[0].fabric, self._lengths.across_zone
+        for channel, ordered in zip(offer.option.channels, offer.ordered, strict=True) if offer else ():
+            on_trays = [e for e in self._cables_of(channel) or () if e.routed and not channel.hops[e.hop].installed_m]
+            needs = []
+            if on_trays and channel.hops[1:]:
+                is_a_trunk = all(channel.hops[cable.hop].trunking for cable in on_trays)  # which is as long for all
+                needs = [self.needed(group, channel, math.inf) for group in (groups[:1] if is_a_trunk else groups)]
+            for cable in on_trays:
+                hop, length = channel.hops[cable.hop], ordered[cable.hop]
+                shared = len(channel.together) if channel.together and hop is channel.hops[-1] else 1
+                for way, route in cable.routed.items():
+                    least = length
+                    if needs:
+                        nearest = (
+                            min(each[cable.hop] for each in needs if each) - across(way.a.rack) - across(way.b.rack)
+                        )
+                        least = hop.part.length_for(nearest) or length
+                    found.append(Pull(way, route, hop, length, least, 1 / shared, fabric, channel.width))
+        return tuple(found)
 
     def _cables_of(self, channel: Channel) -> list[_Cable] | None:
         """None if no tray serves one of them."""
@@ -87,8 +121,7 @@ class Reserved:
 
     def _cable(self, channel: Channel, hop: int, legs: _Legs) -> _Cable:
         part, net = channel.hops[hop].part, self._like.nets[channel.join.links[0]]
-        ways = self._lengths.ways(part, _in(self._stops, legs), net)
-        return _Cable(hop, part, legs, ways, [way and self._lengths.route(way, self._detours) for way in ways])
+        return _Cable(hop, part, legs, *self._lengths.routes(part, _in(self._stops, legs), net, self._detours))
 
     def _to_a_zone(self, channel: Channel, hop: int, legs: _Legs) -> _Cable:
         """The channels of a group have many such cables in common."""

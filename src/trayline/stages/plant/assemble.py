@@ -30,7 +30,7 @@ def assemble(routing: Routing, cabling: Cabling) -> Plan:
     fresh = unused_names("M{n}", in_use)
     named: dict[tuple[Decision, str], str] = {}
     choice_of: dict[str, str] = {}
-    for groups, decision, _, reason in sorted(routing.served, key=lambda served: served.groups[0].nets[0].id):
+    for groups, decision, _, _, reason in sorted(routing.served, key=lambda served: served.groups[0].nets[0].id):
         if (key := (decision, reason)) not in named:
             content = len(groups[0].nets), decision.verdicts, reason
             named[key] = choices.get(content) or choices.setdefault(content, next(fresh))

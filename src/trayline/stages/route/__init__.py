@@ -72,7 +72,7 @@ def route(
     served = prefer_stock(served, shelf := stock_left(links) + store, media)
     served = use_up_withdrawn(served, shelf, links, media)
 
-    room_for = partial(TrayRoom, network, media, hall.cables, served)
+    room_for = partial(TrayRoom, network, design.rules, hall.cables, served)
     served, room = within_room(served, room_for, media, styles, links.netlist.asked.fabrics)
     return Routing(
         demands,

@@ -112,7 +112,7 @@ class _Router:
         return found
 
     def _edges(self, routes: _Routes) -> frozenset[int]:
-        return frozenset(edge for route in routes.values() for edge in self._graph.edges_of(route))
+        return frozenset(edge for route in routes.values() for edge in self._graph.edges_of(route).tolist())
 
     def _paths_without(self, side: FabricSide, cargo: Cargo, future: bool, closed: frozenset[int]) -> Paths:
         edges = self._network.clear.copy()

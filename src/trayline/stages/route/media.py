@@ -16,7 +16,7 @@ from trayline.stages.demands.lengths import NO_DETOURS, CableLengths, Routes
 from trayline.stages.demands.offers.choose import Decision
 from trayline.stages.demands.offers.offer import Offer
 from trayline.stages.demands.offers.options import Option
-from trayline.stages.demands.reserved import Reserved
+from trayline.stages.demands.reserved import Pull, Reserved
 
 _TOO_LONG = Outcome.REACH, Outcome.LOSS, Outcome.NO_ROUTE
 _COPPER = Media.DAC, Media.ACC, Media.AEC
@@ -30,6 +30,7 @@ class Served(NamedTuple):
 
     groups: Demand
     decision: Decision
+    pulls: tuple[Pull, ...]
     detours: Routes = NO_DETOURS
     """The routes that they take in place of the shortest."""
     reason: str = ""
@@ -37,17 +38,6 @@ class Served(NamedTuple):
 
     def singly(self) -> Iterator["Served"]:
         return (self._replace(groups=(group,)) for group in self.groups)
-
-    def for_nothing(self, offer: Offer, reason: str) -> "Served":
-        """Served by an offer whose parts are paid for, whatever was chosen."""
-        taken, verdicts = Verdict(offer.option.media, Outcome.CHOSEN, reason, 0.0), []
-        for verdict in self.decision.verdicts:
-            if verdict.media is taken.media:
-                verdict = taken
-            elif verdict.outcome is Outcome.CHOSEN:
-                verdict = replace(verdict, outcome=Outcome.DEARER)
-            verdicts.append(verdict)
-        return self._replace(decision=Decision(replace(offer, verdict=taken), tuple(verdicts)))
 
 
 class MediaChoice:
@@ -71,13 +61,30 @@ class MediaChoice:
     def reserved(self, groups: Demand, detours: Routes) -> Reserved:
         return Reserved(self.lengths, self._known, groups[0], detours)
 
-    def serve(self, groups: Demand, detours: Routes = NO_DETOURS, reason: str = "") -> list[Served]:
-        """The groups, sorted by the decision on each."""
+    def serve(
+        self, groups: Demand, detours: Routes = NO_DETOURS, reason: str = "", unfit: tuple[Verdict, ...] = ()
+    ) -> list[Served]:
+        """The groups, sorted by the decision on each. `unfit` holds media that are ruled out for a larger group."""
         alike: dict[Decision, list[Group]] = {}
         reserved = self.reserved(groups, detours)
         for group in groups:
-            alike.setdefault(self._decide(group, reserved), []).append(group)
-        return [Served(tuple(own), decision, detours, reason) for decision, own in alike.items()]
+            alike.setdefault(self._decide(group, reserved, unfit), []).append(group)
+        return [
+            Served(tuple(own), decision, reserved.pulls(own, decision.offer), detours, reason)
+            for decision, own in alike.items()
+        ]
+
+    def for_nothing(self, served: Served, offer: Offer, reason: str) -> Served:
+        """Served by an offer whose parts are paid for, whatever was chosen."""
+        taken, verdicts = Verdict(offer.option.media, Outcome.CHOSEN, reason, 0.0), []
+        for verdict in served.decision.verdicts:
+            if verdict.media is taken.media:
+                verdict = taken
+            elif verdict.outcome is Outcome.CHOSEN:
+                verdict = replace(verdict, outcome=Outcome.DEARER)
+            verdicts.append(verdict)
+        pulls = self.reserved(served.groups, served.detours).pulls(served.groups, offer)
+        return served._replace(decision=Decision(replace(offer, verdict=taken), tuple(verdicts)), pulls=pulls)
 
     def structured(self, groups: Demand) -> Demand:
         return self.grouping.laid(groups, self.lengths.stops.trunks(groups[0]), structured=True)
@@ -99,9 +106,7 @@ class MediaChoice:
         def regrouped(nets: Sequence[Net]) -> Iterator[Served]:
             for group in self.grouping.groups(nets) if nets[1:] else map(self.grouping.group, zip(nets)):
                 own = self.grouping.laid([group], self.lengths.stops.trunks(group), trunked)
-                yield served._replace(
-                    groups=own, decision=self._decide(own[0], self.reserved(own, served.detours), unfit)
-                )
+                yield from self.serve(own, served.detours, served.reason, unfit)
 
         for whole in served.singly():
             alone = [each for net in whole.groups[0].nets for each in regrouped([net])]
@@ -111,7 +116,7 @@ class MediaChoice:
             else:
                 yield whole
 
-    def _decide(self, group: Group, reserved: Reserved, unfit: tuple[Verdict, ...] = ()) -> Decision:
+    def _decide(self, group: Group, reserved: Reserved, unfit: tuple[Verdict, ...]) -> Decision:
         measurer = partial(reserved.needed, group)
         made = self.chooser.decide(group.shape, measurer, unfit)
         if made.offer and (out := self.ruled_out(group, made.offer)):

@@ -53,8 +53,7 @@ class Network:
         usual = self._paths(cargo, self.is_future(a, b))
         if (key := (a.name, a_face, b.name, b_face, usual)) not in self._routes:
             tried = dict.fromkeys((usual, self._paths(cargo, True), self._paths(cargo, True, clear=False)))
-            found = next(filter(None, (self.over(paths, a, a_face, b, b_face) for paths in tried)), None)
-            self._routes[key] = found and self._alike.setdefault(found, found)
+            self._routes[key] = next(filter(None, (self.over(paths, a, a_face, b, b_face) for paths in tried)), None)
         return self._routes[key]
 
     def over(self, paths: Paths, a: Rack, a_face: Face, b: Rack, b_face: Face, measured: bool = True) -> Route | None:
@@ -66,7 +65,8 @@ class Network:
             a, a_face, b, b_face = b, b_face, a, a_face
         route = paths.shortest(a, a_face, b, b_face)
         length = measured and route and self._measured.get(frozenset(route.racks))
-        return replace(route, measured_m=length) if route and length else route
+        route = replace(route, measured_m=length) if route and length else route
+        return route and self._alike.setdefault(route, route)
 
     def open_to(self, side: FabricSide | None, cargo: Cargo, future: bool) -> Flags:
         """For each node, whether its tray takes this cargo, and this side of a fabric with `redundancy: paths`."""

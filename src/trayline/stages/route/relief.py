@@ -2,27 +2,27 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache, partial
 
 import numpy as np
 
 from trayline.model.design import Redundancy
-from trayline.model.floorplan import Cargo, FabricSide, Face, Rack
+from trayline.model.floorplan import Cargo, FabricSide
 from trayline.model.geometry import HALF_MM
 from trayline.model.intent import AskedFabric
 from trayline.model.plan import Route
+from trayline.stages.demands.reserved import Pull
 from trayline.stages.route.graph import Flags, Paths
 from trayline.stages.route.media import MediaChoice, Served
 from trayline.stages.route.network import Network
-from trayline.stages.route.room import Pull, TrayRoom
+from trayline.stages.route.room import Load, TrayRoom
 from trayline.stages.route.styles import Styles
 
 _ALIKE_M = 2.0
 """Detours that differ by less are taken rack by rack."""
 _MOST_TRIES, _LINKS_TRIED = 6, 20_000
 """It starts again at most so many times, and for so many links in all."""
-_Pulled = tuple[Served, list[Pull]]
 
 
 def within_room(
@@ -55,20 +55,18 @@ def _relieved(served: Sequence[Served], relief: "_Relief", stuck: Counter[object
     No group changes its medium until all that can keep theirs have moved, and none is left with no medium.
     It also gives each way and make of cable that is still on a full tray.
     """
-    room = relief.room
-    if not (full := room.overfull()).any():
+    if not relief.room.overfull().any():
         return list(served), []
-    found, crowded = list[Served](), defaultdict[object, list[_Pulled]](list)
-    for each, pulls in zip(served, room.pulls, strict=True):
-        if pull := next((pull for pull in pulls if full[room.edges(pull.route)].any()), None):
-            crowded[pull.way, pull.hop.part.make].append((each, pulls))
-        else:
-            found.append(each)
-    lots = dict(sorted(crowded.items(), key=lambda lot: (-stuck[lot[0]], relief.rank(lot[1]))))
+    found, crowded = list[Served](), defaultdict[object, list[Served]](list)
+    for each in served:
+        pull = relief.crowded(each)
+        (crowded[pull.way, pull.hop.part.make] if pull else found).append(each)
+    relief.note_sides(served)
+    lots = dict(sorted(crowded.items(), key=lambda lot: (-stuck[lot[0]], relief.rank(lot[1][0]))))
     for keep_medium in (True, False):
         lots = {key: relief.relieved(lot, keep_medium) for key, lot in lots.items()}
-    left = [key for key, lot in lots.items() if any(relief.crowded(pulls) for _, pulls in lot)]
-    return found + [each for lot in lots.values() for each, _ in lot], left
+    left = [key for key, lot in lots.items() if any(map(relief.crowded, lot))]
+    return found + [each for lot in lots.values() for each in lot], left
 
 
 class _Relief:
@@ -80,27 +78,22 @@ class _Relief:
         self._last: dict[object, Paths] = {}
         self._cut: dict[object, Paths] = {}
         """By size of load, the trays with room for it when a detour was last found, and when one was last lacking."""
-        self._detours: dict[Route, Route] = {}
-        """One object for equal routes."""
-        for pulls in room.pulls if on_own_trays else ():
-            self._note_sides(pulls)
 
-    def rank(self, lot: list[_Pulled]) -> tuple[float, float, str]:
-        served, crowded = lot[0][0], self.crowded(lot[0][1])
-        detour = crowded and self._detour(crowded, 1)
+    def rank(self, served: Served) -> tuple[float, float, str]:
+        crowded = self.crowded(served)
         assert served.decision.offer and crowded
+        detour = self._detour(crowded, 1)
         extra = (detour.length_m - crowded.route.length_m + HALF_MM) // _ALIKE_M if detour else math.inf
         return -served.decision.offer.reach_m, extra, crowded.route.racks[0]
 
-    def relieved(self, lot: list[_Pulled], keep_medium: bool) -> list[_Pulled]:
+    def relieved(self, lot: list[Served], keep_medium: bool) -> list[Served]:
         """Cables of one make on one way. Trunks move all together if they can, since their channels share them."""
-        done, waiting, most = list[_Pulled](), sorted(lot, key=lambda each: -each[1][0].length_m), math.inf
+        done, waiting, most = list[Served](), sorted(lot, key=lambda each: -each.pulls[0].length_m), math.inf
         while waiting:
-            crowded = self.crowded(waiting[-1][1])
-            if crowded is None:
+            if (crowded := self.crowded(waiting[-1])) is None:
                 done.append(waiting.pop())
                 continue
-            many = int(min(most, self._to_move(crowded), sum(len(served.groups) for served, _ in waiting)))
+            many = int(min(most, self._to_move(crowded), sum(len(served.groups) for served in waiting)))
             staying, going = _split(waiting, many)
             if moved := self._moved(going, crowded, keep_medium):
                 done, waiting = done + moved, staying
@@ -110,8 +103,8 @@ class _Relief:
                 break
         return done + waiting
 
-    def crowded(self, pulls: list[Pull]) -> Pull | None:
-        return next((pull for pull in pulls if self.room.overfull(self.room.edges(pull.route)).any()), None)
+    def crowded(self, served: Served) -> Pull | None:
+        return next((pull for pull in served.pulls if self.room.is_full(pull.route)), None)
 
     def _to_move(self, pull: Pull) -> float:
         """How many groups would have to leave a route to mend it."""
@@ -120,26 +113,25 @@ class _Relief:
         loads = zip(self.room.excess(self.room.edges(pull.route)), self.room.load_alone(pull, 1), strict=False)
         return max(1, *(math.ceil(max(0.0, over.max()) / each - 1e-6) for over, each in loads if each))
 
-    def _moved(self, going: list[_Pulled], crowded: Pull, keep_medium: bool) -> list[_Pulled] | None:
+    def _moved(self, going: list[Served], crowded: Pull, keep_medium: bool) -> list[Served] | None:
         """The groups on a route that has room for them, and charged to it. None if there is none that serves."""
         room = self.room
-        self._charge(going, -1)
-        channels = sum(len(served.groups) * sum(pull.way == crowded.way for pull in pulls) for served, pulls in going)
+        room.charge(going, -1)
+        channels = sum(len(each.groups) for each in going for pull in each.pulls if pull.way == crowded.way)
         if detour := self._detour(crowded, channels):
-            moved = []
-            for before, _ in going:
-                again = self._media.serve(before.groups, {**before.detours, crowded.way: detour}, before.reason)
-                moved += [(served, before) for served in again]
-            if not keep_medium:
-                moved = [(served, before) for direct, before in moved for served in self._styles.as_needed(direct)]
-            if all(self._is_served(served, before, keep_medium) for served, before in moved):
-                pulled = [(served, room.pulls_of(served)) for served, _ in moved]
-                self._charge(pulled, 1)
-                if not room.overfull(room.edges(detour)).any():
-                    self._note_sides([pull for _, pulls in pulled for pull in pulls])
-                    return pulled
-                self._charge(pulled, -1)
-        self._charge(going, 1)
+            pairs = [
+                (served, before)
+                for before in going
+                for direct in self._media.serve(before.groups, {**before.detours, crowded.way: detour}, before.reason)
+                for served in ([direct] if keep_medium else self._styles.as_needed(direct))
+            ]
+            if all(self._is_served(served, before, keep_medium) for served, before in pairs):
+                room.charge(moved := [served for served, _ in pairs])
+                if not room.is_full(detour):
+                    self.note_sides(moved)
+                    return moved
+                room.charge(moved, -1)
+        room.charge(going)
         return None
 
     def _is_served(self, now: Served, before: Served, keep_medium: bool) -> bool:
@@ -149,46 +141,36 @@ class _Relief:
         longest = max(old.longest_cord, self._media.lengths.rules.max_cord or math.inf)
         return new.option.media is old.option.media and new.longest_cord <= longest
 
-    def _charge(self, pulled: list[_Pulled], sign: int) -> None:
-        for served, pulls in pulled:
-            self.room.charge(pulls, sign * len(served.groups))
-
     def _detour(self, pull: Pull, many: int) -> Route | None:
-        """The shortest route with room for so many. A side keeps off the trays of the other."""
-        way, room, load = pull.way, self.room, self.room.load_alone(pull, many)
-        side = way.side if way.fabric in self._on_own_trays else None
-        future = self._network.is_future(self._network.rack[way.a.rack], self._network.rack[way.b.rack])
+        """The shortest route with room for so many, unless it is the one that they have."""
+        route = self._with_room(pull, self.room.load_alone(pull, many))
+        return route if route and route.points != pull.route.points else None
+
+    def _with_room(self, pull: Pull, load: Load) -> Route | None:
+        """A side keeps off the trays of the other."""
+        way, room, network = pull.way, self.room, self._network
+        a, b = network.rack[way.a.rack], network.rack[way.b.rack]
+        over = partial(network.over, a=a, a_face=way.a.face, b=b, b_face=way.b.face, measured=False)
+        side, future = way.side if way.fabric in self._on_own_trays else None, network.is_future(a, b)
         like = way.cargo, future, math.frexp(load[0])[1]
-        if not side and like in self._cut and not self._cut[like].joins(*self._ends(pull)):
+        if not side and like in self._cut and not over(self._cut[like]):
             return None
         if not side and like in self._last:  # the trees of a like load are kept until an edge of theirs fills
-            route = self._over(self._last[like], pull)
+            route = over(self._last[like])
             if route and not room.overfull(room.edges(route), load).any():
                 return route
-        usable = ~room.overfull(more=load) & self._network.clear
+        usable = ~room.overfull(more=load) & network.clear
         if side:
             others = self._taken[way.fabric, next(each for each in FabricSide if each is not side)].copy()
             others[room.edges(pull.route)] = False
             usable &= ~others
-        paths = self._paths(way.cargo, side, future, np.packbits(usable).tobytes())
-        if not paths.joins(*self._ends(pull)):
-            self._cut |= {} if side else {like: paths}
-            return None
-        route = self._over(paths, pull)
-        if route and not side:
-            self._last[like] = paths
+        route = over(paths := self._paths(way.cargo, side, future, np.packbits(usable).tobytes()))
+        if not side:
+            (self._last if route else self._cut)[like] = paths
         return route
 
-    def _ends(self, pull: Pull) -> tuple[Rack, Face, Rack, Face]:
-        (a, b), racks = pull.way[:2], self._network.rack
-        return racks[a.rack], a.face, racks[b.rack], b.face
-
-    def _over(self, paths: Paths, pull: Pull) -> Route | None:
-        route = self._network.over(paths, *self._ends(pull), measured=False)
-        return self._detours.setdefault(route, route) if route and route.points != pull.route.points else None
-
-    def _note_sides(self, pulls: list[Pull]) -> None:
-        for pull in pulls:
+    def note_sides(self, served: Iterable[Served]) -> None:
+        for pull in (pull for each in served for pull in each.pulls) if self._on_own_trays else ():
             if pull.way.side:
                 self._taken[pull.way.fabric, pull.way.side][self.room.edges(pull.route)] = True
 
@@ -198,13 +180,13 @@ def _paths_over(network: Network, cargo: Cargo, side: FabricSide | None, future:
     return Paths(network.graph, network.open_to(side, cargo, future), usable)
 
 
-def _split(pulled: list[_Pulled], many: int) -> tuple[list[_Pulled], list[_Pulled]]:
+def _split(served: list[Served], many: int) -> tuple[list[Served], list[Served]]:
     """All but the last so many groups, and those."""
-    staying, going = list(pulled), []
+    staying, going = list(served), []
     while many:
-        served, pulls = staying.pop()
-        going.append((served._replace(groups=served.groups[-many:]), pulls))
-        if rest := served.groups[:-many]:
-            staying.append((served._replace(groups=rest), pulls))
-        many -= len(going[-1][0].groups)
+        last = staying.pop()
+        going.append(last._replace(groups=last.groups[-many:]))
+        if rest := last.groups[:-many]:
+            staying.append(last._replace(groups=rest))
+        many -= len(going[-1].groups)
     return staying, going

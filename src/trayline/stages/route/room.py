@@ -5,7 +5,6 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,13 +14,13 @@ from trayline.model.cables import CablePart
 from trayline.model.design import Rules
 from trayline.model.plan import Route
 from trayline.stages.demands.few_lengths import OfOneLength, cheapest_lengths
-from trayline.stages.demands.hops import Hop, Trunking
+from trayline.stages.demands.hops import Trunking
 from trayline.stages.demands.in_hall import UnnumberedCable
-from trayline.stages.demands.lengths import Way
 from trayline.stages.demands.offers.choose import Decision
+from trayline.stages.demands.reserved import Pull
 from trayline.stages.demands.trunks import share_out
 from trayline.stages.route.graph import Flags, Floats
-from trayline.stages.route.media import MediaChoice, Served
+from trayline.stages.route.media import Served
 from trayline.stages.route.network import Network
 
 _NOISE = 1e-12
@@ -29,22 +28,6 @@ _DETOUR = 1.5
 """A cable on a detour may be rounded up to so many times the longest that has none."""
 Load = tuple[float, float, float, float]
 """Cross-section, kilograms a metre, cables, and the part of that cross-section which is slack."""
-
-
-class Pull(NamedTuple):
-    """What one group puts on one route."""
-
-    way: Way
-    route: Route
-    hop: Hop
-    length_m: float
-    """As it would be ordered."""
-    least_m: float
-    """As it would be ordered from the nearest ports of its zones."""
-    cables: float
-    """For a trunk, its channels."""
-    fabric: str
-    width: int
 
 
 @dataclass(frozen=True)
@@ -71,14 +54,14 @@ class TrayRoom:
     def __init__(
         self,
         network: Network,
-        media: MediaChoice,
+        rules: Rules,
         in_hall: Iterable[UnnumberedCable],
         served: Sequence[Served],
         with_rounding: bool,
     ) -> None:
         """Without `with_rounding`, lengths are rounded up only as far as the room that is left allows."""
         self._with_rounding = with_rounding
-        self.network, self._media, self._rules = network, media, media.lengths.rules
+        self.network, self._rules = network, rules
         self._limits = np.full((4, len(network.graph.lengths)), np.inf)
         """The cross-section allowed to one, two and more cables; and the kilograms a metre."""
         for edge, tray in enumerate(network.graph.tray_under):
@@ -87,14 +70,14 @@ class TrayRoom:
                 self._limits[:, edge] = *(each * tray.section for each in shares), tray.max_kg_m or math.inf
         self._has_conduits = bool((self._limits[0] != self._limits[1]).any())
         self._held: Floats = np.zeros((4, len(network.graph.lengths)))
+        self._full, self._stale = self.overfull(), False
         self._edges: dict[int, tuple[NDArray[np.intp], Route]] = {}
         self._channels, self._trunks = Counter[object](), cache(partial(_trunks_for, self._rules))
         self._rounded: dict[tuple[int, str], tuple[float, float]] = {}
         """As in Allowances: what has been charged for."""
-        self.pulls = [self.pulls_of(each) for each in served]
         self._few = self._few_lengths(served)
         self._longest: dict[tuple[int, str], float] = defaultdict(float)
-        for pull in (pull for own in self.pulls for pull in own):
+        for pull in (pull for each in served for pull in each.pulls):
             key = id(pull.route), pull.hop.part.make
             self._longest[key] = max(self._longest[key], pull.length_m)
         for cable in in_hall:
@@ -102,43 +85,29 @@ class TrayRoom:
             slack *= bool(self._rules.max_lengths) and not (cable.stocked or cable.installed)
             for route in cable.routes:
                 self._hold(self.edges(route), (*with_slack(cable.part, max(0.0, slack), cable.routes), 1, 0))
-        self._charge((pull, len(each.groups)) for each, own in zip(served, self.pulls, strict=True) for pull in own)
+        self.charge(served)
 
-    def pulls_of(self, served: Served) -> list[Pull]:
-        """What each of its groups puts on the trays. A trunk that is installed is there already."""
-        group, offer, found = served.groups[0], served.decision.offer, []
-        reserved = self._media.reserved(served.groups, served.detours)
-        if offer:
-            for channel, ordered in zip(offer.option.channels, offer.ordered, strict=True):
-                for nth, way, route in reserved.on_trays(channel):
-                    hop, length = channel.hops[nth], ordered[nth]
-                    least = length
-                    if channel.hops[1:]:
-                        own = served.groups[:1] if hop.trunking else served.groups  # a trunk is as long for all
-                        needs = filter(None, (reserved.needed(each, channel, math.inf) for each in own))
-                        nearer = sum(self._media.lengths.across_zone(stop.rack) for stop in (way.a, way.b))
-                        least = hop.part.length_for(min(each[nth] for each in needs) - nearer) or length
-                    shared = len(channel.together) if channel.together and nth == len(channel.hops) - 1 else 1
-                    if not hop.installed_m:
-                        found.append(
-                            Pull(way, route, hop, length, least, 1 / shared, group.nets[0].fabric, channel.width)
-                        )
-        return found
-
-    def charge(self, pulls: Iterable[Pull], groups: int) -> None:
-        """Add the load of so many groups; or with a negative number, take it off."""
-        self._charge((pull, groups) for pull in pulls)
-
-    def _charge(self, pulls: Iterable[tuple[Pull, int]]) -> None:
+    def charge(self, served: Iterable[Served], sign: int = 1) -> None:
+        """Add their load; or with a `sign` of -1, take it off."""
         on_route: dict[int, tuple[Route, list[Load]]] = {}
-        for pull, groups in pulls:
-            on_route.setdefault(id(pull.route), (pull.route, []))[1].append(self._load(pull, groups))
+        for each in served:
+            for pull in each.pulls:
+                on_route.setdefault(id(pull.route), (pull.route, []))[1].append(
+                    self._load(pull, sign * len(each.groups))
+                )
         for route, loads in on_route.values():
             self._hold(self.edges(route), [*map(sum, zip(*loads, strict=True))])
 
     def _hold(self, edges: NDArray[np.intp], load: Sequence[float]) -> None:
         for held, more in zip(self._held, load, strict=True):
             held[edges] += more
+        self._stale = True
+
+    def is_full(self, route: Route) -> bool:
+        """Whether any part of it is past a limit."""
+        if self._stale:
+            self._full, self._stale = self.overfull(), False
+        return bool(self._full[self.edges(route)].any())
 
     def load_alone(self, pull: Pull, groups: int) -> Load:
         """The load of so many groups on a route that has none like them."""
@@ -146,7 +115,7 @@ class TrayRoom:
 
     def edges(self, route: Route) -> NDArray[np.intp]:
         if id(route) not in self._edges:
-            self._edges[id(route)] = np.array(self.network.graph.edges_of(route), dtype=np.intp), route
+            self._edges[id(route)] = self.network.graph.edges_of(route), route
         return self._edges[id(route)][0]
 
     def excess(self, edges: NDArray[np.intp] | slice = slice(None), more: Load = (0, 0, 0, 0)) -> tuple[Floats, Floats]:

@@ -24,7 +24,7 @@ def prefer_stock(served: Sequence[Served], stock: Shelf, media: MediaChoice) -> 
             offer = not option.modules and any(part == name for part, _ in +left) and media.offer(one, option)
             if offer and (length := _length_for(one, option.channels[0], left, media)):
                 left[name, length] -= 1
-                return one.for_nothing(offer, f"{name}: it is in stock")
+                return media.for_nothing(one, offer, f"{name}: it is in stock")
         return one
 
     dearest_first = sorted(served, key=lambda e: -((e.decision.offer and e.decision.offer.verdict.cost) or 0.0))
@@ -62,7 +62,7 @@ def use_up_withdrawn(served: Sequence[Served], shelf: Shelf, links: UncabledLink
                 paid = sum(module.price or 0 for module in offer.modules if (module.id, 0.0) in wanted)
                 if not now or offer.price - paid <= now.price or any(length for _, length in wanted):
                     left.subtract(wanted)
-                    return one.for_nothing(offer, f"{offer.verdict.reason}: it is in the store")
+                    return media.for_nothing(one, offer, f"{offer.verdict.reason}: it is in the store")
         return one
 
     return [from_shelf(one) for each in sorted(served, key=lambda e: bool(e.decision.offer)) for one in each.singly()]
@@ -77,7 +77,7 @@ def prefer_bought(served: Sequence[Served], issued: IssuedPlan, store: Shelf, me
         if parts & in_store:
             modules = [e.id for cage in group.cages if cage in old.links_in_cage and (e := old.optics_at(*cage))]
             offer = _offer_of(one, modules, parts, media) if len(modules) == len(group.cages) else None
-        yield one.for_nothing(offer, f"{offer.verdict.reason}: it has been bought") if offer else one
+        yield media.for_nothing(one, offer, f"{offer.verdict.reason}: it has been bought") if offer else one
 
 
 def _offer_of(one: Served, modules: Sequence[str], cables: Collection[str], media: MediaChoice) -> Offer | None:
