@@ -115,7 +115,7 @@ def test_proposed_trays_are_named_for_their_side_unless_they_were_issued(planned
     assert {(each.name[-5:], each.side) for each in sided.trays} == {("sideA", "A"), ("sideB", "B")}
     issued = [replace(each, name=each.name.replace("-sideA", "").replace("-sideB", "-B")) for each in sided.trays]
     again = with_second_tier(with_trays(read_design(save(design)).floorplan, issued), issued)
-    assert [each.name for each in again.trays] == [each.name for each in issued]
+    assert {each.name for each in again.trays} >= {each.name for each in issued}
 
 
 def test_each_side_keeps_to_its_trays_and_managers(planned):

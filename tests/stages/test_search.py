@@ -115,6 +115,14 @@ def test_the_search_finds_the_optimum_of_a_small_case(planned):
     assert cost({}, {}) == min(costs) < sorted(costs)[len(costs) // 4]
 
 
+def test_the_search_also_starts_from_a_layout_whose_racks_are_too_full(planned):
+    """`central` is cheapest, but overfills two racks. From there, one switch to a rack keeps most of its copper."""
+    floorplan = hall(3, 8, bayed=True, power_kw=30, max_cables=400)
+    design = fabric(floorplan, 28, "hgx-cx7", "sn5600", per_rack=2, rails=1)
+    best, top = (planned(design | {"placement": each}) for each in ("auto", "top-of-rack"))
+    assert not errors(best) and best.totals.cost < 0.85 * top.totals.cost
+
+
 def test_a_far_link_prices_the_modules_that_it_shares_with_a_near_one(planned, monkeypatch):
     """Four twin-port cages in a ring. Two links are 2 m long, but the other two make every module single-mode."""
     estimates, routed = [], attempts.routed

@@ -31,11 +31,10 @@ from trayline.model.plan import Plan
 from trayline.pipeline.job import Constraints, Job
 from trayline.pipeline.run import cabled, placed, routed
 from trayline.stages.demands.zones import Zone
-from trayline.stages.place import MOST_MENDS, PACKED, Allowance, Placement, RackDemand, movable
+from trayline.stages.place import FIXED, MOST_MENDS, PACKED, Allowance, Placement, RackDemand, movable
 from trayline.stages.route import Routing
 from trayline.words import listing
 
-FIXED = (Strategy.MIDDLE_OF_ROW, Strategy.TOP_OF_RACK, Strategy.END_OF_ROW, Strategy.CENTRAL)
 _SMALL_LINKS = 10_000
 """With so few links, every placement that has a chance is cabled."""
 _TINY_LINKS, _USUAL_ERROR, _DOUBT = 1024, 0.01, 0.03

@@ -67,5 +67,4 @@ def _sampled(design: Design, netlist: Netlist, starting: Starting) -> Trial:
 
 
 def _along_the_grid(centres: NDArray[np.float64], nth: int, _: Cargo) -> NDArray[np.float64]:
-    lengths: NDArray[np.float64] = abs(centres - centres[:, [nth]]).sum(axis=0)
-    return lengths
+    return np.vstack([abs(centres - centres[:, [nth]]).sum(axis=0), np.zeros_like(centres)])

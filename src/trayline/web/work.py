@@ -29,7 +29,7 @@ from trayline.write.report.document import as_json
 from trayline.write.report.overview import Figure, findings, headline
 
 Tell = Callable[[object], None]
-_SLOW_LINKS = 1000
+_SLOW_LINKS = 3000
 """With more links than this, trying every placement takes long enough for a provisional plan to be worth making."""
 
 

@@ -20,6 +20,8 @@ Terms = dict[str, float]
 CageName = tuple[str, str]
 """Device and cage."""
 _Number = TypeVar("_Number", float, Any)
+MANAGERS: dict[FabricSide | None, int] = {FabricSide.A: -1, FabricSide.B: 1}
+"""The manager that each side of a redundant fabric keeps to, as `Site.side` gives it."""
 
 TERMS = {
     "a_across": "port across to the side manager",
@@ -68,7 +70,7 @@ class Site(NamedTuple):
 
     def kept_to(self, side: FabricSide) -> "Site":
         """The site for a cable of one side of a redundant fabric, which keeps to the managers of that side."""
-        return self.by_side(-1 if side is FabricSide.A else 1)._replace(held=True)
+        return self.by_side(MANAGERS[side])._replace(held=True)
 
 
 class ToTray(NamedTuple):

@@ -1,10 +1,11 @@
 """Which rack and unit each device gets: by a fixed strategy, or by a search that starts from them."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -23,10 +24,16 @@ from trayline.stages.place.patterns import batches, stamp
 from trayline.stages.place.schemes import VARIANTS, Elevation, Scheme
 from trayline.stages.place.search import ease, search
 
+FIXED = (Strategy.MIDDLE_OF_ROW, Strategy.TOP_OF_RACK, Strategy.END_OF_ROW, Strategy.CENTRAL)
 MOST_MENDS = 3
+_FEW_LINKS = 2000
+"""A hall with no more gets a wider search: it is quick, and where its few pods stand matters most."""
+_MORE_LINKS = 120_000
+"""A larger hall gets further starts for so many links in all."""
 _SPARE = 1.1
 """The estimate of a rack's cables leaves out the slack of rounding their lengths."""
 __all__ = [
+    "FIXED",
     "MOST_MENDS",
     "PACKED",
     "Allowance",
@@ -75,6 +82,15 @@ class _Estimated:
         return bool(self.full_racks), self.total.unserved, self.total.unpriced, self.crowding, round(self.total.cost)
 
 
+class _Seed(NamedTuple):
+    start: _Estimated
+    moves: Moves
+    kinds_of_pod: int
+
+    def merit(self) -> tuple[bool, float]:
+        return self.moves.merit
+
+
 class Placer:
     """Places one netlist. The search starts from the layouts of the fixed strategies, so each is made once."""
 
@@ -84,7 +100,7 @@ class Placer:
         self._strategies = FixedStrategies(netlist, floor, self._needs)
         self._wirings = Wirings(Estimate(floor, self._devices, design, prices), self._devices)
         self._most_ports = [capacity(rack).ports for rack in floor.racks]
-        self._variants = cache(self._variants_of)
+        self._variants, self._links = cache(self._variants_of), len(netlist.nets)
 
     def place(self, strategy: Strategy, allowance: Allowance) -> Placement:
         """Raises InputError if there is no room."""
@@ -127,35 +143,45 @@ class Placer:
         )
 
     def _searched(self, allowance: Allowance) -> _Estimated:
-        """The layout that the search finds.
+        """The layout that the search finds. It moves no server and only improves on a start, so it takes several.
 
-        It starts from servers with no gaps and from the best fixed strategy, each with and without a split.
-
-        Servers are split only where switches then stand between them.
+        The main starts are servers with no gaps, and the best fixed strategy. The other layouts count only if they
+        give no more kinds of pod. A larger hall tries one of them for each way that the servers stand, and splits one.
         """
-        fixed = [
-            estimated
-            for strategy in Strategy
-            if strategy is not Strategy.AUTO
-            for estimated in self._variants(strategy, allowance)[0]
-        ]
-        starts = [*self._variants(Strategy.AUTO, allowance)[0], *sorted(fixed, key=lambda each: each.rank)[:1]]
+        fixed = [each for strategy in FIXED for each in self._variants(strategy, allowance)[0]]
+        main = [*self._variants(Strategy.AUTO, allowance)[0], *sorted(fixed, key=lambda each: each.rank)[:1]]
+        main, tried = main or [self._fixed(Strategy.MIDDLE_OF_ROW, allowance)], set[bytes]()
+        stamped = partial(self._stamped, allowance, tried)
+        seeds = [*stamped(main, Elevation.LOW), *stamped(main, Elevation.SPLIT)]
+        if not (is_small := self._links <= _FEW_LINKS):
+            servers = np.flatnonzero([device.role is Role.SERVER for device in self._devices])
+            cheapest = {e.layout.places(servers): e for e in sorted(fixed, key=lambda e: e.rank[1:], reverse=True)}
+            fixed = [e for key, e in cheapest.items() if all(key != other.layout.places(servers) for other in main)]
+            fixed = sorted(fixed, key=lambda each: each.rank[1:])[: _MORE_LINKS // self._links]
+        others = sorted(stamped(fixed, Elevation.LOW), key=_Seed.merit)
+        others += stamped(fixed if is_small else [each.start for each in others[:1]], Elevation.SPLIT)
+        most = min(seeds, key=_Seed.merit).kinds_of_pod
+        seeds += [each for each in others if each.kinds_of_pod <= most]
+        listed = [at for at in self._movable if not self._devices[at].fabric and _is_searched(self._devices[at])]
+        return self._estimated(Scheme(Strategy.AUTO), search([each.moves for each in seeds], listed), allowance)
+
+    def _stamped(
+        self, allowance: Allowance, tried: set[bytes], starts: Iterable[_Estimated], elevation: Elevation
+    ) -> Iterator[_Seed]:
+        """The starts that are new, with their switches in patterns. Servers are split only if switches go between."""
         devices = self._devices
-        listed = [at for at in self._movable if not devices[at].fabric and _is_searched(devices[at])]
         patterned = [each for each in batches(devices, self._floor.is_phased) if _is_searched(devices[each[0]])]
         patterned = [each for each in patterned if not devices[each[0]].tier_position.racks]
-        seeds: dict[tuple[bytes, bytes], Moves] = {}
-        for start in starts or [self._fixed(Strategy.MIDDLE_OF_ROW, allowance)]:
-            for elevation in Elevation:
-                with suppress(InputError):
-                    layout = start.layout
-                    if elevation is Elevation.SPLIT:
-                        layout = self._strategies.layout(replace(start.scheme, elevation=elevation), start.allowance)
-                    if (key := (layout.rack.tobytes(), layout.unit.tobytes())) not in seeds:
-                        stamp(seed := Moves(self._wirings, self._needs(allowance), layout), patterned)
-                        if elevation is Elevation.LOW or seed.has_a_switch_under_a_server:
-                            seeds[key] = seed
-        return self._estimated(Scheme(Strategy.AUTO), search(list(seeds.values()), listed), allowance)
+        for start in starts:
+            with suppress(InputError):
+                layout = start.layout
+                if elevation is Elevation.SPLIT:
+                    layout = self._strategies.layout(replace(start.scheme, elevation=elevation), start.allowance)
+                if layout.places() not in tried:
+                    tried.add(layout.places())
+                    kinds = stamp(moves := Moves(self._wirings, self._needs(allowance), layout), patterned)
+                    if elevation is Elevation.LOW or moves.has_a_switch_under_a_server:
+                        yield _Seed(start, moves, kinds)
 
     def _fixed(self, strategy: Strategy, allowance: Allowance) -> _Estimated:
         """The cheapest of a strategy's variants that fits."""
@@ -168,13 +194,13 @@ class Placer:
         found, refusals = [], []
         for gap, hub in VARIANTS[strategy][: None if self._movable else 1]:
             try:
-                found.append(self._with_room_for_cables(Scheme(strategy, gap, hub), allowance))
+                found += self._with_room_for_cables(Scheme(strategy, gap, hub), allowance)
             except InputError as error:
                 refusals.append(error.with_traceback(None))
         return found, refusals
 
-    def _with_room_for_cables(self, scheme: Scheme, allowance: Allowance) -> _Estimated:
-        """A scheme's densest layout whose cables fit the managers, by the estimate; or if none does, its densest.
+    def _with_room_for_cables(self, scheme: Scheme, allowance: Allowance) -> list[_Estimated]:
+        """A scheme's densest layout; and if its cables overfill the managers by the estimate, the densest that do not.
 
         Copper is thicker than the cords that are allowed for. All like devices get more room, so like pods stay alike.
         """
@@ -185,7 +211,7 @@ class Placer:
                     break
                 allowance = self._with_true_cords(found)
                 found = self._estimated(scheme, self._strategies.layout(scheme, allowance), allowance)
-        return densest if found.full_racks else found
+        return [densest] if found.full_racks or found is densest else [densest, found]
 
     def _with_true_cords(self, found: _Estimated) -> Allowance:
         needs, allowed = self._needs(found.allowance).with_plant, defaultdict[int, float](float)

@@ -1,16 +1,16 @@
 """The price of a placement without routing it: the plan's own length model, on arrays.
 
-It takes each drop to be over its rack's centre, and leaves out splitters' breakouts and part-filled trunks.
+It leaves out detours, splitters' breakouts and part-filled trunks.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from trayline.measure.lengths import unit_height
+from trayline.measure.lengths import MANAGERS, unit_height
 from trayline.measure.racks.bays import BAY_REACH
 from trayline.model.design import Design, Device
 from trayline.model.floorplan import Face
@@ -42,6 +42,10 @@ class Layout:
     rack: Ints
     unit: Ints
 
+    def places(self, devices: Ints | slice = slice(None)) -> bytes:
+        """A key that is equal for layouts in which these devices stand alike."""
+        return self.rack[devices].tobytes() + self.unit[devices].tobytes()
+
 
 @dataclass(frozen=True)
 class Ends:
@@ -55,11 +59,19 @@ class Ends:
     z: Floats
     """Above the bottom of the device."""
     arm: Floats
+    held: Floats
+    """The manager that its side of a redundant fabric keeps to, or 0. Such a cable passes through no third rack."""
     via: Ints
     """Its way to its cross-connects, as `CrossConnects` numbers them."""
 
+    @cached_property
+    def side(self) -> Floats:
+        """Its manager on the way to a tray: 1 on the right, -1 on the left."""
+        nearer = np.where(self.right == 0, self.forward, np.sign(self.right))
+        return np.where(self.held == 0, nearer, self.held)
+
     def __getitem__(self, at: Ints | tuple[Ints, None]) -> "Ends":
-        return Ends(self.device[at], self.forward[at], self.right[at], self.z[at], self.arm[at], self.via[at])
+        return Ends(*(getattr(self, column.name)[at] for column in fields(self)))
 
 
 @dataclass(frozen=True)
@@ -87,14 +99,15 @@ class Estimate:
             for model in {device.model for device in devices}
         }
         cages = [spots[device.model] for device in devices]
-        terminals = [net.a for group in groups for net in group.nets] + [
-            net.b for group in groups for net in group.nets
-        ]
+        nets = [net for group in groups for net in group.nets]
+        terminals = [net.a for net in nets] + [net.b for net in nets]
+        held = np.array([MANAGERS.get(net.side, 0) for net in nets] * 2, dtype=np.float32)
         owners = [index[end.device] for end in terminals]
         columns = np.array([cages[at][end.cage] for at, end in zip(owners, terminals, strict=True)], dtype=np.float32)
         arms = np.array([device.arm_m for device in devices], dtype=np.float32)
         forward, right, z = columns.reshape(-1, 3).T
-        self.ends = Ends(np.array(owners, dtype=np.intp), forward, right, z, arms[owners], self._cross_connects.ends)
+        devices_at = np.array(owners, dtype=np.intp)
+        self.ends = Ends(devices_at, forward, right, z, arms[devices_at], held, self._cross_connects.ends)
         """Every link's a end, and then every b end."""
         self.links = len(terminals) // 2
         sizes = [len(group.nets) for group in groups]
@@ -123,28 +136,34 @@ class Estimate:
     def across(self, near: Ends, racks: Ints, far: Ends, far_racks: Ints) -> tuple[Floats, Flags, Ints]:
         """For links from some racks: all but the vertical length; whether bayed; and which rates apply."""
         floor = self.floor
-        bayed = abs(floor.bay[racks] - floor.bay[far_racks]) <= BAY_REACH
-        by_tray, no_copper = floor.by_tray(racks, far_racks)
+        bayed = abs(floor.bay[racks] - floor.bay[far_racks]) <= np.where(near.held, 1, BAY_REACH)
+        by_tray, drops, no_copper = floor.by_tray(racks, far_racks)
+        by_tray -= 2 * (np.maximum(drops[0] * near.side, 0) + np.maximum(drops[1] * far.side, 0))  # towards the drops
         rates = np.where(racks == far_racks, IN_ONE_RACK, 1 + (~bayed & no_copper))
         if self._cross_connects.are_used:
             patched, longer = self._cross_connects.passed(near.via, racks, far.via, far_racks)
             by_tray, rates = np.where(patched, longer, by_tray), np.where(patched, _PATCHED, rates)
             bayed &= ~patched
-        to_managers = floor.width[racks] / 2 - abs(near.right) + floor.width[far_racks] / 2 - abs(far.right)
-        to_middles = (floor.width[racks] + floor.width[far_racks] - floor.height[racks] - floor.height[far_racks]) / 2
-        length = by_tray + to_middles + to_managers
+        near_rack, far_rack = (floor.width[each] - floor.height[each] / 2 for each in (racks, far_racks))
+        length = by_tray + (near_rack - near.side * near.right) + (far_rack - far.side * far.right)
         if bayed.any():
             at = np.nonzero(bayed)
-            ends = racks, near.right, near.forward, far_racks, far.right, far.forward
+            ends = racks, near.right, near.forward, far_racks, far.right, far.forward, near.held
             length[at] = self._through(*(np.broadcast_to(each, bayed.shape)[at] for each in ends))
         return (length + near.arm + far.arm).astype(np.float32), bayed, rates
 
-    def _through(self, racks: Any, rights: Any, faces: Any, far: Any, far_rights: Any, far_faces: Any) -> Any:
-        """From port to port with no tray: to one manager and back in one rack, else straight along the row."""
+    def _through(
+        self, racks: Any, rights: Any, faces: Any, far: Any, far_rights: Any, far_faces: Any, held: Any
+    ) -> Any:
+        """From port to port with no tray: to one manager and back in one rack, else along the row between two."""
         floor = self.floor
-        here, there = floor.facing[racks], floor.facing[far]
-        along = abs(floor.along[racks] + here * rights - floor.along[far] - there * far_rights)
-        sideways = np.where(racks == far, floor.width[racks] - abs(rights + far_rights), along)
+        here, there, apart = floor.facing[racks], floor.facing[far], floor.along[far] - floor.along[racks]
+        free = np.where(racks == far, np.where(rights + far_rights > 0, here, -here), np.sign(apart))
+        side = np.where(held, held, free * here)
+        far_side = np.where(held, held, np.where(racks == far, side, -free * there))
+        half, far_half = floor.width[racks] / 2, floor.width[far] / 2
+        sideways = half - side * rights + far_half - far_side * far_rights
+        sideways += abs(apart + there * far_side * far_half - here * side * half)
         return sideways + abs(here * faces * floor.depth[racks] - there * far_faces * floor.depth[far]) / 2
 
     def to_exit(self, z: Floats, racks: Ints) -> Floats:

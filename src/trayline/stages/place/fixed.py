@@ -124,7 +124,7 @@ class FixedStrategies:
 
 
 def _no_distance(racks: int, *_: object) -> NDArray[np.float64]:
-    return np.zeros(racks)
+    return np.zeros((3, racks))
 
 
 def _racks_for(switches: Sequence[Device], like: Space, hall: Hall) -> int:

@@ -18,18 +18,21 @@ Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.intp]
 Flags = NDArray[np.bool_]
 Distances = Callable[[int, Cargo], NDArray[np.float64]]
-"""By tray, from the middle of a rack's face to that of every rack. Infinite where there is no way."""
+"""For the routes from one rack to each: the length between their middles, which is infinite where there is no way; and
+how far right of its rack's midline the near drop lies, and the far one.
+"""
 
 CUT_OFF_M = 20_000.0
 _LEAST_TRIED, _TRIED_FOR_A_DEVICE = 400, 3
 _LENGTHS_KEPT = 50_000_000
-"""The most lengths between racks that are cached, at four bytes each."""
+"""The most lengths between racks that are cached, at eight bytes each."""
 
 
 class _Row(NamedTuple):
     """From one rack to each of the others."""
 
     by_tray: Floats
+    drops: Floats
     no_copper: Flags | None
     bayed: Ints
     """The racks that it reaches with no tray."""
@@ -90,19 +93,20 @@ class Floor:
         no_copper = None
         if self._barred:
             copper = self._distances(rack, Cargo.COPPER)
-            found, no_copper = np.where(np.isinf(fiber), copper, fiber), copper > fiber + 0.05
+            found, no_copper = np.where(np.isinf(fiber[0]), copper, fiber), copper[0] > fiber[0] + 0.05
         apart = abs(self.x - self.x[rack]) + abs(self.y - self.y[rack])
-        by_tray = np.where(np.isinf(found), CUT_OFF_M + apart, found).astype(np.float32)
+        by_tray = np.where(np.isinf(found[0]), CUT_OFF_M + apart, found[0]).astype(np.float32)
         bayed = np.flatnonzero(abs(self.bay[rack] - self.bay) <= BAY_REACH)
-        return _Row(by_tray, no_copper, bayed, apart[bayed] + self.height[rack] / 2)
+        return _Row(by_tray, found[1:].astype(np.float16), no_copper, bayed, apart[bayed] + self.height[rack] / 2)
 
-    def by_tray(self, near: Ints, far: Ints) -> tuple[Floats, Flags]:
-        """The tray lengths between racks, and where copper cannot take that route.
+    def by_tray(self, near: Ints, far: Ints) -> tuple[Floats, Floats, Flags]:
+        """The tray lengths between racks, the near and far drops' offsets, and where copper cannot take that route.
 
         `near` and `far` are equally long; or they are a row and a column, for each to each.
         """
         shape = np.broadcast_shapes(near.shape, far.shape)
         lengths, no_copper = np.empty(shape, dtype=np.float32), np.zeros(shape, dtype=bool)
+        drops = np.empty((2, *shape), dtype=np.float32)
         parts: list[tuple[int, Any, Ints]]
         if near.ndim == 2:
             parts = [(rack, (slice(None), nth), far[:, 0]) for nth, rack in enumerate(near[0].tolist())]
@@ -113,10 +117,10 @@ class Floor:
             parts = [(near.item(at.item(0)), at, far[at]) for at in alike]
         for rack, at, others in parts:
             row = self._row(rack)
-            lengths[at] = row.by_tray[others]
+            lengths[at], drops[0][at], drops[1][at] = row.by_tray[others], row.drops[0][others], row.drops[1][others]
             if row.no_copper is not None:
                 no_copper[at] = row.no_copper[others]
-        return lengths, no_copper
+        return lengths, drops, no_copper
 
     def from_rack(self, rack: int) -> Floats:
         """Roughly how long a cable from a rack to every other is."""

@@ -1,5 +1,6 @@
 """The racks while they are being filled."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 import numpy as np
@@ -9,7 +10,7 @@ from trayline.model.design import Device, Role
 from trayline.model.errors import InputError, Problem, Where, stop_on
 from trayline.model.floorplan import Rack, Use
 from trayline.stages.place.estimate import Layout
-from trayline.stages.place.floor import Floor
+from trayline.stages.place.floor import Flags, Floor, Ints
 from trayline.stages.place.needs import RackDemand
 from trayline.stages.place.space import RackCache, Space
 from trayline.words import count
@@ -39,6 +40,24 @@ class Hall:
         """By rack, how many owners have switches in it."""
         self.racks_of: dict[Owner, set[int]] = {}
         self.with_servers = np.zeros(len(floor.racks), dtype=bool)
+        self.usable = np.array([floor.index[name] for name in self.spaces], dtype=np.intp)
+        self._refusing = defaultdict[object, Flags](lambda: np.zeros(len(floor.racks), dtype=bool))
+        """By kind of switch, the racks that have refused one. Racks only fill, so they would again."""
+
+    def space(self, rack: int) -> Space:
+        return self.spaces[self.floor.racks[rack].name]
+
+    def room_for(self, like: Device, need: RackDemand, racks: Ints, at_most: int, enough: float) -> dict[int, int]:
+        """How many such switches each of these racks would take, up to the rack that makes `enough`."""
+        found, places = dict[int, int](), 0
+        refusing = self._refusing[need, like.fabric, like.role, like.side, like.future, like.u, like.tier_position]
+        for rack in map(int, racks[~refusing[racks]]):
+            if many := self.space(rack).trial([like] * at_most, {like.name: need})[0]:
+                found[rack], places = many, places + many
+            refusing[rack] = not many
+            if places >= enough:
+                break
+        return found
 
     def add(self, space: Space, device: Device, unit: int | None = None) -> None:
         space.add(device, self.needs[device.name], unit)

@@ -94,6 +94,10 @@ class Moves:
         """By rack that is too full: how far past each limit it is."""
 
     @property
+    def merit(self) -> tuple[bool, float]:
+        return bool(self.over), round(self.cost, 2)
+
+    @property
     def has_a_switch_under_a_server(self) -> bool:
         for space in (each for each in self.spaces if each.has_servers):
             highest = max(unit for device, unit in space.devices if device.role is Role.SERVER)
@@ -161,12 +165,15 @@ class Moves:
         cells += estimate.rates_from((links, None), rates)[:, which]
         return np.where(barred[which], np.float32(np.inf), estimate.price.take(cells).sum(axis=0))
 
-    def move(self, devices: Sequence[int], racks: Ints, units: Ints, most: float = math.inf) -> bool:
-        """Put devices in these racks and units, unless that overfills a rack or adds more than `most` to the cost."""
+    def move(self, devices: Sequence[int], racks: Ints, units: Ints, most: float = math.inf, keep: bool = True) -> bool:
+        """Put devices in these racks and units, unless that overfills a rack or adds more than `most` to the cost.
+
+        Without `keep`, they go back either way.
+        """
         estimate, layout, moved = self.estimate, self.layout, np.array(devices)
         groups = self.wirings.groups_of(tuple(devices))
         back, before = (layout.rack[moved], layout.unit[moved]), self._cells[groups.links]
-        were_in = groups.racks(layout)
+        were_in, over = groups.racks(layout), None
         if self._shift(devices, racks, units):
             cells = estimate.priced(layout, groups)
             if (more := estimate.cost(groups, cells) - estimate.cost(groups, before)) <= most:
@@ -175,13 +182,13 @@ class Moves:
                 for rack in {*old, *new, *racks.tolist(), *back[0].tolist()}:
                     now, less, added = (each.get(rack, _NO_LINKS) for each in (self._plant, old, new))
                     plant[rack] = now[0] - less[0] + added[0], now[1] - less[1] + added[1]
-                if (over := self._no_fuller(plant)) is not None:
+                if (over := self._no_fuller(plant)) is not None and keep:
                     self.over = {rack: each for rack, each in (self.over | over).items() if any(each)}
                     self._plant |= plant
                     self._cells[groups.links], self.cost = cells, self.cost + more
                     return True
         self._shift(devices, *back)
-        return False
+        return over is not None
 
     def _no_fuller(self, plant: dict[int, tuple[float, float]]) -> dict[int, tuple[float, ...]] | None:
         """How far these racks would be past their limits. None if one would be farther than it is."""

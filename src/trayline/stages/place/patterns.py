@@ -24,6 +24,8 @@ _FEW_SWITCHES, _TRIES_IF_FEW, _TRIES = 16, 40, 12
 """Of the cheapest patterns, so many are tried for one whose cables fit the racks."""
 _TRIES_OF_A_STACK = 3
 _FEW_RACKS = 8
+_MANY_PODS = 8
+"""Where more would take a pattern, it is first tried on one of them."""
 
 
 class _Batch(NamedTuple):
@@ -61,10 +63,19 @@ def in_name_order(layout: Layout, devices: Sequence[Device], is_phased: bool) ->
     return Layout(racks, units)
 
 
-def stamp(moves: Moves, movable: Sequence[list[int]]) -> None:
-    """Move these batches into their cheapest patterns: leaves, then the tiers above, then leaves again."""
-    leaves = [each for each in movable if moves.devices[each[0]].pod]
-    _stamp_pods(moves, leaves)
+def stamp(moves: Moves, movable: Sequence[list[int]]) -> int:
+    """Move these batches into their cheapest patterns: leaves, then the tiers above, then leaves again.
+
+    Returns how many kinds of pod there then are.
+    """
+    like_pods = list(_like_pods(moves, [each for each in movable if moves.devices[each[0]].pod]))
+
+    def stamp_pods() -> None:
+        for pods, span in like_pods:
+            offsets = np.arange(-_BEYOND_A_POD, min(span, 2 * _ROUND_A_TIER) + _BEYOND_A_POD + 1)
+            _place_alike(moves, pods, offsets, most_racks=len(pods[0].devices))
+
+    stamp_pods()
     before = moves.cost
     for batch in (each for each in movable if not moves.devices[each[0]].pod):
         racks = moves.layout.rack[batch]
@@ -73,14 +84,18 @@ def stamp(moves: Moves, movable: Sequence[list[int]]) -> None:
             moves, [_Batch(batch, int(np.median(racks)))], offsets, max(_FEW_RACKS, 2 * len(set(racks.tolist())))
         )
     if moves.cost < before:
-        _stamp_pods(moves, leaves)
+        stamp_pods()
+    rack, unit = moves.layout.rack, moves.layout.unit
+    return sum(
+        len({((rack[pod.devices] - pod.home).tobytes(), unit[pod.devices].tobytes()) for pod in pods})
+        for pods, _ in like_pods
+    )
 
 
-def _stamp_pods(moves: Moves, pods: Sequence[list[int]]) -> None:
-    """Pods are alike if their servers stand in the same way, in rows that break at the same place."""
+def _like_pods(moves: Moves, pods: Sequence[list[int]]) -> Iterator[tuple[list[_Batch], int]]:
+    """Pods whose servers stand in the same way, in rows that break at the same place; and how many racks each spans."""
     layout, floor = moves.layout, moves.estimate.floor
-    alike: dict[object, list[_Batch]] = defaultdict(list)
-    spans: dict[object, int] = {}
+    alike: dict[tuple[int, object], list[_Batch]] = defaultdict(list)
     for leaves in pods:
         peers = np.unique(moves.wirings.of(leaves[0]).far.device).tolist()
         if servers := [at for at in peers if moves.devices[at].role is Role.SERVER]:
@@ -94,11 +109,8 @@ def _stamp_pods(moves: Moves, pods: Sequence[list[int]]) -> None:
             )
             leaf = moves.devices[leaves[0]]
             key = leaf.fabric, leaf.side, floor.is_phased and leaf.future, len(leaves), *places, *in_home_row
-            alike[key].append(_Batch(leaves, home))
-            spans[key] = int(racks.max()) - home
-    for sort, like_pods in alike.items():
-        offsets = np.arange(-_BEYOND_A_POD, min(spans[sort], 2 * _ROUND_A_TIER) + _BEYOND_A_POD + 1)
-        _place_alike(moves, like_pods, offsets, most_racks=len(like_pods[0].devices))
+            alike[int(racks.max()) - home, key].append(_Batch(leaves, home))
+    return ((own, span) for (span, _), own in alike.items())
 
 
 def _place_alike(moves: Moves, alike: list[_Batch], offsets: Ints, most_racks: int) -> None:
@@ -120,7 +132,9 @@ def _place_alike(moves: Moves, alike: list[_Batch], offsets: Ints, most_racks: i
             stacks = racks[fits][:, pattern.racks].ravel()
             units = np.tile(pattern.unit + np.arange(pattern.stack)[::-1] * height, len(stacks))
             most = 0 if alone and not moves.over else moves.estimate.unserved / 2
-            if moves.move(devices, stacks.repeat(pattern.stack), units, most):
+            to, is_few = stacks.repeat(pattern.stack), len(devices) <= _MANY_PODS * size
+            suits_one = is_few or moves.move(devices[:size], to[:size], units[:size], most, keep=False)
+            if suits_one and moves.move(devices, to, units, most):
                 alike = [batch for batch, moved in zip(alike, fits, strict=True) if not moved]
                 break
         else:

@@ -37,7 +37,7 @@ def search(seeds: Sequence[Moves], movable: Sequence[int]) -> Layout:
     for walk in finalists:
         for noise in _NOISE:
             walk.sweep(noise)
-    best = min(finalists, key=_Walk.merit)
+    best = min(finalists, key=lambda walk: walk.moves.merit)
     best.sweep(0.0, nearby=True)
     return best.moves.layout
 
@@ -60,9 +60,6 @@ class _Walk:
         self._random = np.random.RandomState(_SEED + nth)  # unlike a Generator's, its stream is fixed for all versions
         self._settled: set[int] = set()
         self._floor = moves.estimate.floor
-
-    def merit(self) -> tuple[bool, float]:
-        return bool(self.moves.over), round(self.moves.cost, 2)
 
     def likely_merit(self, sample: Sequence[int]) -> tuple[bool, float]:
         """Its merit if every device saved as much as these do. Each of the sample is moved once."""

@@ -2,10 +2,9 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache, partial
-from itertools import islice, tee
 
 import numpy as np
 
@@ -14,7 +13,7 @@ from trayline.model.design import Device, Position, Role, Strategy
 from trayline.model.errors import InputError, Problem
 from trayline.model.floorplan import Use
 from trayline.model.netlist import Netlist
-from trayline.stages.place.floor import CUT_OFF_M, Floats, Floor
+from trayline.stages.place.floor import CUT_OFF_M, Floats, Floor, Ints
 from trayline.stages.place.hall import LEAVES, TOP, Hall, Owner, TooFewRacks
 from trayline.stages.place.needs import NOTHING, RackDemand
 from trayline.stages.place.schemes import Scheme
@@ -86,9 +85,9 @@ def place_switches(hall: Hall, devices: Sequence[Device], peers: Peers, scheme: 
         costs = _mean_lengths(hall.floor, racks) + penalties.of(first, racks, strategy)
         if first.name in peers.trunked and first.role is not Role.LEAF:  # a link within a rack would take no trunk
             costs[[hall.floor.index[rack] for rack in racks]] += 2 * _NEVER_M
-        ranked = _cheapest_first(hall, costs)
+        ranked = hall.usable[np.argsort(costs[hall.usable].round(3), kind="stable")]
         if allowed := first.tier_position.racks:
-            ranked = (hall.spaces[name] for name in allowed)
+            ranked = np.array([hall.floor.index[name] for name in allowed])
         if unplaced := _spread(hall, batch, ranked, costs):
             if not left and (unmet := unmet_rule(hall, unplaced[0], devices)):
                 raise unmet
@@ -104,11 +103,6 @@ def even_racks(switches: int, least: int) -> int:
 
 def _goes_among_its_servers(switch: Device, scheme: Scheme) -> bool:
     return bool(switch.pod) and scheme.strategy_for(switch) is Strategy.TOP_OF_RACK and not switch.tier_position.racks
-
-
-def _cheapest_first(hall: Hall, costs: Floats) -> Iterator[Space]:
-    names = (hall.floor.racks[at].name for at in np.argsort(costs.round(3), kind="stable"))
-    return (hall.spaces[name] for name in names if name in hall.spaces)
 
 
 def _mean_lengths(floor: Floor, racks: Counter[str]) -> Floats:
@@ -179,52 +173,35 @@ class _Penalties:
         return found
 
 
-def _spread(hall: Hall, batch: list[Device], ranked: Iterable[Space], costs: Floats) -> list[Device]:
+def _spread(hall: Hall, batch: list[Device], ranked: Ints, costs: Floats) -> list[Device]:
     """Use as few of the best racks as hold the batch, evenly and in floorplan order. Returns what does not fit.
 
     To keep to `max_ports` it takes more racks, but none with servers. If those are too few, it fills them to one level.
     """
     largest = max(batch, key=lambda device: (hall.needs[device.name].watts, hall.needs[device.name].cords))
-    need = RackDemand._make(map(max, NOTHING, *(hall.needs[device.name] for device in batch)))
+    need, many = RackDemand._make(map(max, NOTHING, *(hall.needs[device.name] for device in batch))), len(batch)
+    packed, is_listed = need._replace(ports=0), bool(largest.tier_position.racks)
+    densest = hall.room_for(largest, packed, ranked, many, many)
+    is_open = ((costs < CUT_OFF_M) | is_listed) & ~hall.with_servers
+    is_open[list(densest)] = True
+    room = hall.room_for(largest, need, ranked[is_open[ranked]], many, many)
+    if is_crowded := sum(room.values()) < min(sum(densest.values()), many):
+        room = hall.room_for(largest, packed, ranked[is_open[ranked]], many, math.inf)
+    elif len(room) > 1 and not is_listed:  # like racks, equally filled, if such are to be had nearby
+        nearest = ranked[: _LOOKED_AT * len(room)]
+        empty = nearest[is_open[nearest] & ~hall.with_servers[nearest] & (hall.owners[nearest] == 0)]
+        if sum((alike := hall.room_for(largest, need, empty, many, many)).values()) >= many:
+            even = hall.room_for(largest, need, empty, math.ceil(many / even_racks(many, len(alike))), many)
+            room = even if sum(even.values()) >= many else alike
 
-    def room_in(
-        spaces: Iterable[Space], at_most: int, ports: float = need.ports, enough: float = len(batch)
-    ) -> dict[str, int]:
-        found, places = dict[str, int](), 0
-        switches, needs = [largest] * at_most, {largest.name: need._replace(ports=ports)}
-        for space in spaces:
-            if many := space.trial(switches, needs)[0]:
-                found[space.rack.name], places = many, places + many
-                if places >= enough:
-                    break
-        return found
-
-    def is_open(space: Space) -> bool:
-        is_near = costs[hall.floor.index[space.rack.name]] < CUT_OFF_M or largest.tier_position.racks
-        return space.rack.name in densest or bool(is_near and not space.has_servers)
-
-    every, others, again, last = tee(ranked, 4)
-    densest = room_in(every, len(batch), 0)
-    room = room_in(filter(is_open, others), len(batch))
-    if is_crowded := sum(room.values()) < sum(densest.values()) and sum(room.values()) < len(batch):
-        room = room_in(filter(is_open, last), len(batch), 0, math.inf)
-    elif len(room) > 1 and not largest.tier_position.racks:  # like racks, equally filled, if such are to be had nearby
-        empty = [space for space in islice(again, _LOOKED_AT * len(room)) if not space.devices and is_open(space)]
-        if sum((alike := room_in(empty, len(batch))).values()) >= len(batch):
-            even = room_in(empty, math.ceil(len(batch) / even_racks(len(batch), len(alike))))
-            room = even if sum(even.values()) >= len(batch) else alike
-
-    def level(turn: tuple[str, int]) -> float:
-        space = hall.spaces[turn[0]]
+    def level(turn: tuple[int, int]) -> float:
+        space = hall.space(turn[0])
         return space.crowding + turn[1] * need.ports / capacity(space.rack).ports if is_crowded else turn[1]
 
-    turns = sorted(((name, nth) for name, most in room.items() for nth in range(most)), key=level)
-    share = Counter(name for name, _ in turns[: len(batch)])
-    waiting = iter(batch)
-    for name in sorted(share, key=hall.floor.index.__getitem__):
-        for device in islice(waiting, share[name]):
-            hall.add(hall.spaces[name], device)
-    return list(waiting)
+    turns = sorted(((rack, nth) for rack, most in room.items() for nth in range(most)), key=level)[:many]
+    for device, (rack, _) in zip(batch, sorted(turns), strict=False):
+        hall.add(hall.space(rack), device)
+    return batch[len(turns) :]
 
 
 def _too_few_racks(hall: Hall, left: list[Device]) -> InputError:

@@ -132,6 +132,8 @@ class Exit(NamedTuple):
     node: int
     weight: int
     """What that counts for in choosing a route."""
+    right: float
+    """How far right of the rack's midline the node lies, up to the rack's side."""
 
 
 class Paths:
@@ -192,9 +194,9 @@ class Paths:
             nodes, found = self.graph.drops[rack.name], []
             for drop in usable(drop for drop, node in nodes.items() if self.nodes[node]):
                 length = round(drop_length(rack, face, drop.point) * 1000)
-                found.append(
-                    Exit(length, nodes[drop], length + round(distance_to(rack, drop.point) * 1000 * _DROP_PENALTY))
-                )
+                weight = length + round(distance_to(rack, drop.point) * 1000 * _DROP_PENALTY)
+                right = max(-rack.width / 2, min(rack.width / 2, rack.offset_of(drop.point[:2])[0]))
+                found.append(Exit(length, nodes[drop], weight, right))
             self._exits[rack.name, face] = found
         return self._exits[rack.name, face]
 

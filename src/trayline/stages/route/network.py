@@ -5,7 +5,6 @@ from dataclasses import replace
 from functools import cache, cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 
 from trayline.measure.racks.bays import Bays
 from trayline.model.floorplan import Cargo, FabricSide, Face, Floorplan, Rack
@@ -79,25 +78,29 @@ class Network:
         return {side: np.array([each in (None, side) for each in sides], dtype=bool) for side in FabricSide}
 
     def distances(self, racks: Sequence[Rack]) -> Callable[[int, Cargo], Floats]:
-        """A function that gives the tray distances from the nth of these racks to each of them.
+        """A function that gives three rows for the routes from the nth of these racks to each of them.
 
-        They are between the middles of the racks' rears, and infinite for a rack that is cut off.
+        They are the length between the middles of the racks' rears, which is infinite for a rack that is cut off; and
+        the `right` of the near and of the far Exit.
         """
 
         @cache
-        def all_exits(paths: Paths) -> tuple[Floats, NDArray[np.intp]]:
-            """By exit and rack: its length, and its node."""
+        def all_exits(paths: Paths) -> Floats:
+            """By field of an Exit, exit and rack."""
             exits = [paths.exits(rack, Face.REAR) for rack in racks]
             most = max(1, *map(len, exits))
-            lengths, nodes, _ = np.array([[*each] + [(np.inf, 0, 0)] * (most - len(each)) for each in exits]).T
-            return np.ascontiguousarray(lengths), np.ascontiguousarray(nodes, dtype=np.intp)
+            return np.array([[*each] + [(np.inf, 0, np.inf, 0)] * (most - len(each)) for each in exits]).T.copy()
 
         def over(paths: Paths, nth: int) -> Floats:
-            found = np.full(len(racks), np.inf)
-            downs, ends = all_exits(paths)
+            least, found = np.full(len(racks), np.inf), np.repeat([[np.inf], [0], [0]], len(racks), axis=1)
             for up in paths.exits(racks[nth], Face.REAR):
-                found = np.minimum(found, up.length_mm + (paths.lengths_from(up.node)[ends] + downs).min(axis=0))
-            return np.asarray(found / 1000, dtype=float)
+                to_nodes = paths.lengths_from(up.node)
+                for length, node, weight, right in zip(*all_exits(paths), strict=True):
+                    along = to_nodes[node.astype(np.intp)]
+                    at = np.flatnonzero((total := up.weight + along + weight) < least)
+                    least[at], found[0, at] = total[at], (up.length_mm + along[at] + length[at]) / 1000
+                    found[1, at], found[2, at] = up.right, right[at]
+            return found
 
         def from_rack(nth: int, cargo: Cargo) -> Floats:
             found = over(self._paths(cargo, racks[nth].future), nth)

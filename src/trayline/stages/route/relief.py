@@ -9,9 +9,10 @@ import numpy as np
 
 from trayline.model.design import Redundancy
 from trayline.model.floorplan import Cargo, FabricSide
-from trayline.model.geometry import HALF_MM
+from trayline.model.geometry import HALF_MM, mm
 from trayline.model.intent import AskedFabric
 from trayline.model.plan import Route
+from trayline.stages.demands.lengths import Way
 from trayline.stages.demands.reserved import Pull
 from trayline.stages.route.graph import Flags, Paths
 from trayline.stages.route.media import MediaChoice, Served
@@ -122,7 +123,7 @@ class _Relief:
             pairs = [
                 (served, before)
                 for before in going
-                for direct in self._media.serve(before.groups, {**before.detours, crowded.way: detour}, before.reason)
+                for direct in self._by(detour, crowded.way, before)
                 for served in ([direct] if keep_medium else self._styles.as_needed(direct))
             ]
             if all(self._is_served(served, before, keep_medium) for served, before in pairs):
@@ -133,6 +134,14 @@ class _Relief:
                 room.charge(moved, -1)
         room.charge(going)
         return None
+
+    def _by(self, detour: Route, way: Way, served: Served) -> list[Served]:
+        """A detour that is as long, between the same drops, changes no decision."""
+        detours, routes = {**served.detours, way: detour}, (each.route for each in served.pulls if each.way == way)
+        if len({(e.points[0], e.points[-1], mm(e.length_m), e.measured_m) for e in (detour, *routes)}) > 1:
+            return self._media.serve(served.groups, detours, served.reason)
+        pulls = tuple(each._replace(route=detour) if each.way == way else each for each in served.pulls)
+        return [served._replace(pulls=pulls, detours=detours)]
 
     def _is_served(self, now: Served, before: Served, keep_medium: bool) -> bool:
         new, old = now.decision.offer, before.decision.offer
