@@ -81,9 +81,9 @@ def test_the_estimate_knows_that_a_drop_beside_a_rack_is_nearer_to_one_manager(s
     """The tray runs past one side of both racks, and the run is 1.2 m longer if the ports are on the other."""
     floorplan = {"racks": [{"name": name, "at": [0, y], "front": "south"} for name, y in (("P", 0), ("Q", 3))]}
     floorplan["trays"] = [tray("T", (x, 0), (x, 3))]
-    design = pair(floorplan, ("P", 41, 2), ("Q", 41, 2), media=["SR"])
+    design = pair(floorplan, ("P", 41, 2), ("Q", 41, 2), media=["SR8"], fiber="OM5")
     design["devices"].append({"name": "loose", "model": "box"})
     lengths = {str(tenths / 10): f"cord-{tenths}" for tenths in range(50, 100)}
-    cords = {name: {"lengths": lengths, "price_per_m": 1000} for name in ("cord-mpo16-om4-apc", "cord-mpo16-om5-apc")}
+    cords = {"cord-mpo16-om5-apc": {"lengths": lengths, "price_per_m": 1000}}
     estimate, made = estimate_and_plan(save(design, cords=cords), "top-of-rack")
     assert estimate.cost == pytest.approx(made.totals.cost, abs=101)

@@ -35,7 +35,6 @@ def basis_from(args: argparse.Namespace, design: Path, output: Path | None = Non
     from trayline.check import checked
     from trayline.model.issued import Built
     from trayline.project.basis import basis_of
-    from trayline.read.progress import read_progress
 
     basis = basis_of(design, args.issued, args.fresh, output)
     if not (args.unbuilt or args.progress):
@@ -46,6 +45,8 @@ def basis_from(args: argparse.Namespace, design: Path, output: Path | None = Non
     basis = replace(basis, bought=earlier, quoted=None, to_do=(), words=basis.words.partition(", which is")[0])
     if args.unbuilt:
         return replace(basis, built=Built())
+    from trayline.read.progress import read_progress  # its readers are slow to import
+
     found = read_progress(checked(earlier), [table_source(args, path) for path in args.progress])
     unknown = [f"The plan has no {listing(found.unknown)}, which those files name."] if found.unknown else []
     theirs = [test.test for test in found.failures if any(earlier.cable[name].installed for name in test.cables)]

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from trayline.measure.racks.constraints import capacity, has_arrived, takes
+from trayline.measure.racks.constraints import capacity
 from trayline.model.design import Device, Role
 from trayline.stages.place.estimate import IN_ONE_RACK, Ends, Estimate, Layout, LinkGroups, group_starts, height
 from trayline.stages.place.floor import Flags, Floats, Ints
@@ -116,24 +116,17 @@ class Moves:
         shares = (max(0.0, load / max(limit, _NOISE) - 1) for load, limit in loads)
         return *shares, max(0, space.panel_units - space.free.bit_count())
 
-    def free(self, devices: Sequence[int], racks: Ints) -> tuple[Flags, Ints]:
-        """Were some like switches taken out: the units of these racks that they could have, and how many each holds."""
+    def free(self, devices: Sequence[int], racks: Ints, most: int = 1) -> tuple[Flags, Ints]:
+        """Were some like switches taken out: the units of these racks that they could have, and how many each holds,
+        up to `most`.
+        """
         first, need, rules = self.devices[devices[0]], self.needs[devices[0]], self.devices[devices[0]].tier_position
         distinct, inverse = np.unique(racks, return_inverse=True)
         self._lift(devices)
         bits, room = [], []
         for space in (self.spaces[rack] for rack in distinct.tolist()):
-            most = capacity(space.rack)
-            many = [(most.watts - space.used.watts) / max(need.watts, _NOISE), len(devices)]
-            many.append((most.weight_kg - space.used.weight_kg) / max(need.weight_kg, _NOISE))
-            many.append(max(not space.used.ports, (most.ports - space.used.ports) / max(need.ports, _NOISE)))
-            tier = [each.side for each, _ in space.devices if (each.fabric, each.role) == (first.fabric, first.role)]
-            if rules.per_rack:
-                many.append(rules.per_rack - len(tier))
-            if (first.side and set(tier) - {None, first.side}) or not has_arrived(space.rack, first.role, first.future):
-                many.append(0)
-            room.append(max(0, int(min(many))))
-            bits.append((space.free * takes(space.rack, Role.OTHER)).to_bytes(self._width // 8 + 1, "little"))
+            room.append(space.trial([first] * most, {first.name: need})[0])
+            bits.append(space.free.to_bytes(self._width // 8 + 1, "little"))
         self._put(devices)
         packed = np.frombuffer(b"".join(bits), dtype=np.uint8).reshape(len(bits), -1)
         free = np.unpackbits(packed, axis=1, count=self._width, bitorder="little").astype(bool)

@@ -120,7 +120,7 @@ def _place_alike(moves: Moves, alike: list[_Batch], offsets: Ints, most_racks: i
         size, height = len(alike[0].devices), moves.needs[alike[0].devices[0]].units
         wanted = np.array([batch.home for batch in alike])[:, None] + offsets
         racks = np.clip(wanted, 0, len(moves.spaces) - 1)
-        free, room = moves.free([device for batch in alike for device in batch.devices], racks)
+        free, room = moves.free([device for batch in alike for device in batch.devices], racks, size)
         room *= wanted == racks
         prices = _prices(moves, alike, racks, np.logical_or.reduce(free & (room > 0)[:, :, None]))
         ranked: list[tuple[int, float, int, _Pattern, Flags]] = []
