@@ -33,6 +33,14 @@ def test_a_hall_with_no_room_for_growth_is_planned_without_it(planned):
     assert made.growth.homeless == tuple(f"gpu{n:03}" for n in range(5, 17))
 
 
+def test_growth_is_not_given_up_for_one_strategy_while_another_has_room_for_it(save, monkeypatch):
+    tried, placed = [], attempts.placed
+    monkeypatch.setattr(attempts, "placed", lambda job, given: tried.append(given) or placed(job, given))
+    design = fabric(hall(1, 6, power_kw=41.3), 8, size_for=12) | {"placement": "auto"}
+    assert not plan(read_design(save(design))).growth.homeless
+    assert any(each.allowance.is_relaxed for each in tried) and not any(each.growth_dropped for each in tried)
+
+
 def test_switches_are_spread_out_when_their_panels_overfill_a_rack(planned):
     """Two 2U leaves and one panel are allowed for. But each server's rack takes a trunk of its own, with spare legs."""
     floorplan = hall(3, 8) | {"racks": [{"name": name, "use": "network", "height_u": 5} for name in ("B04", "B05")]}
@@ -274,12 +282,15 @@ def with_a_fault(kind):
     if kind == "reach":
         design["devices"] = [{"name": rack, "model": "qm9700", "rack": rack, "u": 40} for rack in ("A01", "C08")]
         design["links"] = [{"a": "A01:1/1", "b": "C08:1/1", "speed": "400G", "media": "DAC"}]
+    if kind == "rack-cables":
+        design["floorplan"]["racks"] = [{"name": "MDA", "at": [-1, 0], "use": "passive", "max_cables": 100}]
+        design["fabrics"]["f"]["uplinks"] = {"via": ["MDA"]}
     for each in design["floorplan"]["trays"]:
         each |= {"tray-clash": {"height": 2}, "tray-fill": {"filled": "39.9%"}}.get(kind, {})
     return design
 
 
-@pytest.mark.parametrize(("rule", "most"), [("reach", 2), ("tray-clash", 4), ("tray-fill", 3)])
+@pytest.mark.parametrize(("rule", "most"), [("reach", 2), ("tray-clash", 4), ("tray-fill", 3), ("rack-cables", 6)])
 def test_a_small_hall_is_not_cabled_every_way_for_a_fault_that_no_placement_mends(save, rule, most):
     made, stages = passes(save(with_a_fault(rule)))
     assert {each.rule for each in errors(made)} == {rule}

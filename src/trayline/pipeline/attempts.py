@@ -94,6 +94,11 @@ class _Result(NamedTuple):
     """It has a fault that another placement might not have."""
     overfill: float
 
+    @property
+    def wants_less_room(self) -> bool:
+        has_other_faults = _faulty(self.plan, but=(*_IN_NO_PLACEMENT, *Limit)) or self.merit.short_of_margin
+        return bool(self.merit.unpriced or (self.is_curable and (has_other_faults or self.plan.growth.homeless)))
+
 
 def best_plan(job: Job) -> Plan:
     """The best plan of any strategy, at its full size. If none has room, the first one's refusal is raised."""
@@ -128,14 +133,14 @@ class _Search:
         self.refusals: list[InputError] = []
 
     def results(self) -> list[_Result]:
-        """Room for hands gives way where it leaves links out of reach, or in a small hall any other fault."""
+        """Room for hands gives way where it leaves links out of reach; in a small hall, any fault but a full rack."""
         self._start(Allowance())
         if self._links > _SMALL_LINKS and self._queue and all(e.placement.estimate.unserved for e in self._queue):
             self._start(Allowance(spread=False))
         self._work()
         if self._links <= _SMALL_LINKS:
             for denser in (Allowance(spread=False), PACKED):
-                if self._found and all(result.is_curable or result.merit.unpriced for result in self._found):
+                if self._found and all(result.wants_less_room for result in self._found):
                     self._start(denser)
                     self._work()
         if best := min(self._found or self._too_tight, key=lambda result: result.merit, default=None):
@@ -153,18 +158,22 @@ class _Search:
             self._place(Constraints(strategy, allowance=allowance))
 
     def _work(self) -> None:
-        while self._queue or (self._without_room and self._wants_tighter()):
-            if self._without_room and self._wants_tighter():
-                self._place(self._without_room.pop(0))
+        while (tighter := next(filter(self._is_wanted, self._without_room), None)) or self._queue:
+            if tighter:
+                self._without_room.remove(tighter)
+                self._place(tighter)
                 continue
             self._queue.sort(key=lambda each: each.rank)
             attempt = self._queue.pop(0)
             if all(self._has_a_chance(attempt, known) for known in self._found):
                 self._try(attempt)
 
-    def _wants_tighter(self) -> bool:
-        """Whether to place again, with less set aside, the strategies that found no room."""
-        return self._links <= _SMALL_LINKS or not (self._queue or self._found)
+    def _is_wanted(self, tighter: Constraints) -> bool:
+        """Whether to place again, with less set aside, a strategy that found no room."""
+        others = (*self._queue, *(result.attempt for result in self._found))
+        return all(
+            self._links <= _SMALL_LINKS and tighter.growth_dropped <= e.constraints.growth_dropped for e in others
+        )
 
     def _place(self, constraints: Constraints) -> None:
         try:
