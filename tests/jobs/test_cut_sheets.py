@@ -379,3 +379,24 @@ def test_a_workbooks_struck_words_and_shown_units_count(job, tmp_path):
 def test_two_units_with_a_slash_are_a_range(job):
     _, plan, _ = job(to_a_server("").replace("A1,10,", "A1,U12/13,"))
     assert [(each["u"], each["height_u"]) for each in plan["devices"] if each["name"] == "s1"] == [(12, 2)]
+
+
+def unread(plan):
+    return [each["subjects"] for each in plan["findings"] if each["rule"] == "unread"]
+
+
+@pytest.mark.parametrize(("unit", "named"), [("10", 0), ("10R", 1), ("u10l", 1), ("10 RU", 0)])
+def test_the_letter_after_a_unit_is_reported_as_unread(job, unit, named):
+    _, plan, _ = job(to_a_server("").replace("A1,10,", f"A1,{unit},"))
+    assert ([each["u"] for each in plan["devices"] if each["name"] == "s1"], len(unread(plan))) == ([10], named)
+
+
+def test_a_cells_comment_is_reported_as_unread(job, tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "links.xlsx") as book:
+        sheet = book.add_worksheet("Row A")
+        for nth, row in enumerate(csv.reader(between_switches("100GBASE-LR4").splitlines())):
+            sheet.write_row(nth, 0, row)
+        sheet.write_comment("F2", "moved to Eth1/12")
+        sheet.write_url("A1", "https://example.com", string=between_switches("").partition(",")[0])
+    _, plan, _ = job(tmp_path / "links.xlsx")
+    assert (len(plan["links"]), unread(plan)) == (1, [["Row A!F2"]])

@@ -6,7 +6,9 @@ from typing import NamedTuple
 from trayline.read import values as v
 
 _NO_UNIT = re.compile(r"0 ?r?u|zero[ -]?u|side|vertical", re.I)
-_UNIT = r"(?:r?u ?)?(?P<low>\d{1,3}(?:[.,][05])?)(?: ?r?u|[lr])?(?: ?[-\u2013] ?(?:r?u ?)?(?P<high>\d{1,3}))?"
+_UNIT = (
+    r"(?:r?u ?)?(?P<low>\d{1,3}(?:[.,][05])?)(?: ?r?u|(?P<letter>[lr]))?(?: ?[-\u2013] ?(?:r?u ?)?(?P<high>\d{1,3}))?"
+)
 _TWO_UNITS = re.compile(r"(?:r?u ?)?([1-9]\d?) ?/ ?(?:r?u ?)?([1-9]\d?)", re.I)
 _ALONE = re.compile(_UNIT, re.I)
 _AFTER_ITS_RACK = re.compile(
@@ -20,6 +22,8 @@ class Place(NamedTuple):
     height_u: int | None = None
     rack: str = ""
     room: str = ""
+    has_a_letter: bool = False
+    """It ends in L or R, which may be a half of the unit, or the rack's rear."""
 
 
 def place_in(text: str) -> Place | None:
@@ -39,4 +43,4 @@ def place_in(text: str) -> Place | None:
         raise v.Invalid(f'"{text[:30]}" is not a rack unit', "write its lowest, from 1 to 100, or 0 if it takes none")
     parts = found.groupdict()
     height = int(high - low + 1) if found["high"] and low else None
-    return Place(low, height, parts.get("rack") or "", parts.get("room") or "")
+    return Place(low, height, parts.get("rack") or "", parts.get("room") or "", bool(found["letter"]))

@@ -71,6 +71,12 @@ def read(source: Source) -> Wiring:
         )
         fix = "Write 1G to agree."
         table.assumed.append(assumption(Doubt.ASSUMED, source.where, tuple(reader.slow), message, fix=fix))
+    if reader.lettered:
+        message = (
+            f"the L or R of {count(len(reader.lettered), 'unit')} is not read, so no port moves to a side or face."
+        )
+        fix = "If it means the rear, give those devices a model whose cages have that `face`. Then remove the letters."
+        table.assumed.append(assumption(Doubt.UNREAD, source.where, tuple(reader.lettered), message, fix=fix))
     wiring.assumptions += [*through_panels(wiring), *table.assumptions()]
     wiring.rows += _as_written(table)
     return wiring
@@ -90,7 +96,7 @@ class _RowReader:
         self._table, self._problems = table, list[Problem]()
         self._cells = lru_cache(maxsize=4096)(place_in)
         self._rooms_matter = identity.rooms_tell_racks_apart(table)
-        self.slow: list[str] = []
+        self.slow, self.lettered = list[str](), list[str]()
 
     def edge(self, row: Row) -> Edge | None:
         """The row's link; or None if it is skipped, which comes before any fault in its other cells."""
@@ -184,6 +190,8 @@ class _RowReader:
 
     def _place(self, row: Row, key: str, text: str) -> Place | None:
         if place := self._cells(text):
+            if place.has_a_letter:
+                self.lettered.append(place_of(row.where(key)))
             return place
         if "location" not in LINK_LIST.words(row.block.heading(key)):
             raise v.Invalid(

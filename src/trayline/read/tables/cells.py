@@ -50,6 +50,8 @@ class Sheet:
     """The rows that hold anything, by number."""
     hidden: bool = False
     delimiter: str = ""
+    comments: tuple[str, ...] = ()
+    """The cells that have one, such as B7."""
 
     def where(self, line: int, column: int | None = None) -> Where:
         """The place of a row, or of a cell, whose column counts from 0."""
@@ -139,7 +141,8 @@ def _sheets(raw: bytes, file: str) -> Iterator[Sheet]:
     ).worksheets
     size, part_names = 0, _sheet_parts(archive)
     for page in pages:
-        sheet = Sheet(file, page.title, hidden=page.sheet_state != "visible")
+        comments = tuple(_commented(archive, part_names[page.title]))
+        sheet = Sheet(file, page.title, hidden=page.sheet_state != "visible", comments=comments)
         page.reset_dimensions()
         for line, found in enumerate(page.iter_rows(), 1):
             if line > 2**20:
@@ -152,19 +155,30 @@ def _sheets(raw: bytes, file: str) -> Iterator[Sheet]:
         yield sheet
 
 
+def _relationships(archive: zipfile.ZipFile, part: str) -> list[tuple[str, str, str]]:
+    """The id, the type and the file of each part that one refers to."""
+    folder, name = posixpath.split(part)
+    if (listing := posixpath.join(folder, "_rels", f"{name}.rels")) not in archive.namelist():
+        return []
+    listed = ElementTree.fromstring(archive.read(listing))
+    targets = (posixpath.normpath(posixpath.join(folder, each.attrib["Target"])).lstrip("/") for each in listed)
+    return [(each.attrib["Id"], each.attrib["Type"], target) for each, target in zip(listed, targets, strict=True)]
+
+
 def _sheet_parts(archive: zipfile.ZipFile) -> dict[str, str]:
     """The file in the archive that holds each sheet, by the sheet's name."""
-
-    def relationships(part: str) -> list[tuple[str, str, str]]:
-        folder, name = posixpath.split(part)
-        listed = ElementTree.fromstring(archive.read(posixpath.join(folder, "_rels", f"{name}.rels")))
-        targets = (posixpath.normpath(posixpath.join(folder, each.attrib["Target"])).lstrip("/") for each in listed)
-        return [(each.attrib["Id"], each.attrib["Type"], target) for each, target in zip(listed, targets, strict=True)]
-
-    book = next(target for _, kind, target in relationships("") if kind.endswith("/officeDocument"))
-    targets = {key: target for key, _, target in relationships(book)}
+    book = next(target for _, kind, target in _relationships(archive, "") if kind.endswith("/officeDocument"))
+    targets = {key: target for key, _, target in _relationships(archive, book)}
     sheets = ElementTree.fromstring(archive.read(book)).iterfind("{*}sheets/{*}sheet")
     return {element.attrib["name"]: targets[key] for element in sheets if (key := element.get(_RELATIONSHIP_ID, ""))}
+
+
+def _commented(archive: zipfile.ZipFile, sheet: str) -> Iterator[str]:
+    """A streamed sheet does not tell of its comments. Excel stores a threaded one in this older form too."""
+    for _, kind, target in _relationships(archive, sheet):
+        if kind.endswith("/comments") and target in archive.namelist():
+            comments = ElementTree.fromstring(archive.read(target)).iterfind("{*}commentList/{*}comment")
+            yield from (each.attrib["ref"] for each in comments)
 
 
 def _shown(cell: Any) -> str:

@@ -238,7 +238,7 @@ class Table:
 
     def assumptions(self) -> list[Assumption]:
         """All that was assumed or left unread. Its reader asks when it has done."""
-        unread = [*self._unread_columns(), *self._unread_cells(), *skipped_rows(self.skipped)]
+        unread = [*self._unread_columns(), *self._unread_cells(), *self._unread_comments(), *skipped_rows(self.skipped)]
         return [*self.source.assumptions(), *self.assumed, *self._units_assumed(), *unread]
 
     def _unread_columns(self) -> Iterator[Assumption]:
@@ -274,6 +274,13 @@ class Table:
             texts = listing(dict.fromkeys(f'"{text[:30]}"' for text, _ in cells))
             message = f"{count(len(cells), 'cell')} under {heading} not used, being {why}: {texts}."
             yield assumption(Doubt.UNREAD, cells[0][1], (heading,), message, fix="Correct them, or leave them empty.")
+
+    def _unread_comments(self) -> Iterator[Assumption]:
+        sheets = {block.sheet.name: block.sheet for block in self.blocks}.values()
+        if cells := tuple(f"{sheet.name}!{cell}" for sheet in sheets for cell in sheet.comments):
+            message = f"{count(len(cells), 'comment')} not read, at {listing(cells)}."
+            fix = "Put what matters into the cells, and delete the comments."
+            yield assumption(Doubt.UNREAD, self.source.where, cells, message, fix=fix)
 
     def _units_assumed(self) -> Iterator[Assumption]:
         by_unit = defaultdict[str, list[str]](list)
