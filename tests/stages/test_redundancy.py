@@ -245,3 +245,23 @@ def test_three_tiers_have_two_of_each(planned):
 
 def test_a_tray_that_is_drawn_twice_is_one_way(planned):
     assert "the loss of tray" in errors(planned(dual_homed(two_tiers(height=2.8), redundancy="paths")))[0].message
+
+
+def test_the_sides_share_out_the_trays_again_where_one_overfills_and_the_other_holds_its_detours(planned):
+    floorplan = hall(2, 12) | {"trays": []}
+    paths = {"TA": ((-1, 0), (7.6, 0)), "TB": ((-1, 4), (7.6, 4)), "W": ((-1, 0), (-1, 4)), "E": ((7.6, 0), (7.6, 4))}
+    for tier, height in (("", 2.7), ("2", 3.1)):
+        floorplan["trays"] += [tray(name + tier, *path, height=height) for name, path in paths.items()]
+    floorplan["trays"][2]["filled"] = "39%"
+    design = fabric(floorplan, 16, redundancy="paths", cabling="direct")
+    design["servers"]["gpu"]["racks"] = ["A01-A04"]
+    design["fabrics"]["f"]["leaf"] = {"model": "qm9700", "racks": ["A05-A06"]}
+    design["fabrics"]["f"]["spine"] = {"model": "qm9700", "racks": ["B06-B07"]}
+    assert_nothing_cuts(planned(design))
+
+
+def test_a_fabric_of_several_planes_has_one_finding_for_one_cause(planned):
+    design = fabric(hall(2, 8), 8, "hgx-cx8", "sn5610", speed="800G", planes=2, redundancy="racks")
+    design["devices"] = [{"name": "host", "model": "hgx-cx8", "role": "server"}]
+    design["fabrics"]["f"]["attach"] = {"devices": "host", "port": "mlx5_0"}
+    assert [each.rule for each in errors(planned(design))] == ["redundancy"]

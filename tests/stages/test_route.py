@@ -110,3 +110,44 @@ def test_a_tray_through_the_racks(planned):
     (finding,) = planned(design).findings
     assert (finding.rule, finding.subjects) == ("tray-clash", ("T", "P", "Q"))
     assert "1.447 m" in finding.fix
+
+
+def between_two_switches(trays, metres, links, unit=46, **keys):
+    return {
+        "floorplan": {"racks": [{"name": "P", "at": [0, 0]}, {"name": "Q", "at": [metres, 0]}], "trays": trays},
+        "devices": [{"name": rack.lower(), "model": "sn5600", "rack": rack, "u": unit} for rack in "PQ"],
+        "links": [{"a": f"p:{n}", "b": f"q:{n}", "speed": "800G", **keys} for n in range(1, links + 1)],
+    }
+
+
+@pytest.mark.parametrize(("unit", "overhead", "taken"), [(46, 3.4, "UP"), (1, 2.6, "DOWN"), (1, 3.4, "DOWN")])
+def test_the_height_of_the_ports_decides_between_a_tray_overhead_and_one_under_the_floor(
+    planned, unit, overhead, taken
+):
+    trays = [tray(name, (-1, 0), (2, 0), height=height) for name, height in (("UP", overhead), ("DOWN", -0.4))]
+    made = planned(between_two_switches(trays, 0.6, 1, unit, media="AEC"))
+    assert ([route.trays for route in made.routes], errors(made)) == ([(taken,)], [])
+
+
+@pytest.mark.parametrize(("limit", "cords"), [({"width": 0.05, "depth": 0.025}, 70), ({"max_kg_m": 0.3}, 32)])
+def test_just_enough_links_of_two_cords_are_diverted(planned, limit, cords):
+    """A cord is 7.07 mm2, and 9 g a metre. So 70 fit in 40% of 1,250 mm2, and 16 links' worth weigh under 0.3 kg."""
+    trays = [tray("W", (0, 0), (2, 0)), tray("M", (2, 0), (8, 0), **limit), tray("E", (8, 0), (10, 0))]
+    trays.append(tray("ROUND", (2, 0), (2, 3), (8, 3), (8, 0)))
+    made = planned(between_two_switches(trays, 10, 60, media="SR", cabling="direct"))
+    assert (sum("M" in made.route[cable.routes[0]].trays for cable in made.cables), errors(made)) == (cords, [])
+
+
+def test_just_enough_copper_gives_way_to_optics_in_a_tray_that_has_no_detour(planned):
+    design = between_two_switches([tray("T", (-1, 0), (2, 0), height=2.5, width=0.1, depth=0.05)], 0.6, 60)
+    made = planned(design)
+    assert {link.media for link in made.links} == {"ACC", "SR"} and not errors(made)
+    one_more = max(part.section for part in made.catalog.assemblies.values()) / made.trays[0].section
+    assert 0.4 - one_more < made.trays[0].fill <= 0.4
+    waived = planned(design | {"waivers": [{"rule": "tray-fill", "reason": "a second tray is coming"}]})
+    assert {link.media for link in waived.links} == {"ACC"}
+
+
+def test_copper_stays_where_optics_would_not_fit_either(planned):
+    made = planned(between_two_switches([tray("T", (-1, 0), (2, 0), height=2.5, width=0.02, depth=0.02)], 0.6, 60))
+    assert ({link.media for link in made.links}, [each.rule for each in errors(made)]) == ({"ACC"}, ["tray-fill"])

@@ -33,6 +33,13 @@ def test_end_of_row(placed):
     assert racks_of(placed("end-of-row"), "leaf") in [{row + end for row in "ABCD"} for end in ("01", "11")]
 
 
+def test_the_leaf_of_one_rack_of_servers_goes_to_a_network_rack_if_there_is_one(planned):
+    design = fabric(hall(1, 6), 16, "hgx-bf3", "sn5600", rails=1, servers_per_leaf=4) | {"placement": "end-of-row"}
+    assert racks_of(alone := planned(design), "leaf") == racks_of(alone, "server")
+    design["floorplan"]["racks"] = [{"name": name, "use": "network"} for name in ("A05", "A06")]
+    assert racks_of(planned(design), "leaf") <= {"A05", "A06"}
+
+
 def test_central(placed):
     made = placed("central")
     assert racks_of(made, "spine") <= {"B06", "C06"}

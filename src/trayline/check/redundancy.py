@@ -31,7 +31,7 @@ _FIXES = {
 def as_asked(plan: Plan) -> Iterator[Finding]:
     if plan.asked:
         for fabric in plan.asked.fabrics:
-            if fabric.redundancy is Redundancy.NONE:
+            if fabric.redundancy is Redundancy.NONE or fabric.plane > 1:  # its planes are judged together
                 continue
             asked = f"{fabric.name} asks for `redundancy: {fabric.redundancy}`, but"
             if cuts := [

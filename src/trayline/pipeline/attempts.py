@@ -343,4 +343,5 @@ def _strategy_words(job: Job, strategy: Strategy) -> str:
         f"{each.name}: {each.placement}" for each in job.design.fabrics if each.placement not in (None, Strategy.AUTO)
     ]
     words = "auto, by search" if strategy is Strategy.AUTO else f"auto, which chose {strategy}"
+    words += ", for the cost at full size" * bool(job.netlist.asked.future)
     return "; ".join([words if _strategies(job)[1:] else str(job.design.placement), *own])

@@ -149,6 +149,7 @@ class _Penalties:
         self._kept_for: dict[Owner, list[int]] = defaultdict(list)
         for rack, owner in hall.kept_for.items():
             self._kept_for[owner].append(floor.index[rack])
+        self._has_network_racks = any(rack.use is Use.NETWORK for rack in floor.racks)
         self._kept = np.array([floor.index[rack] for rack in hall.kept_for], dtype=np.intp)
 
     def of(self, switch: Device, peers: Counter[str], strategy: Strategy) -> Floats:
@@ -167,7 +168,7 @@ class _Penalties:
         if strategy is Strategy.CENTRAL and switch.fabric and len(kept):
             found += _NEVER_M + 100 * np.hypot(floor.x - floor.x[kept].mean(), floor.y - floor.y[kept].mean())
             found[kept] = _NEVER_M
-        elif len(peers) == 1:
+        elif len(peers) == 1 and not (switch.pod and self._has_network_racks):
             own += [floor.index[rack] for rack in peers]
         found[own] = 0
         return found

@@ -5,12 +5,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import partial
 
-from trayline.model.plan import Route
+from trayline.model.design import Redundancy
 from trayline.model.shelf import Shelf
 from trayline.stages.demands import Demands
 from trayline.stages.demands.dark_fibers import DarkFibers
 from trayline.stages.demands.in_hall import in_hall, in_the_store, stock_left
-from trayline.stages.demands.lengths import CableLengths, Routes, Way
+from trayline.stages.demands.lengths import CableLengths, Routes
 from trayline.stages.demands.zones import Zone
 from trayline.stages.route.diverse import diverse_routes
 from trayline.stages.route.few_media import with_few_media
@@ -19,6 +19,7 @@ from trayline.stages.route.media import MediaChoice, Served
 from trayline.stages.route.network import Network
 from trayline.stages.route.relief import within_room
 from trayline.stages.route.room import Allowances, TrayRoom
+from trayline.stages.route.shortest import ShortestRoutes
 from trayline.stages.route.stock import prefer_bought, prefer_stock, use_up_withdrawn
 from trayline.stages.route.styles import Styles
 
@@ -50,13 +51,17 @@ def route(
     network: Network,
     held_back: Counter[str],
     without_copper: frozenset[str],
+    closed: frozenset[int] = frozenset(),
 ) -> Routing:
     """Give each demand its shortest routes and its medium; then, where a tray is full, the longest reach gives way.
 
     `held_back` is by rack: units that the panels of `cabling: auto` must leave free.
+
+    The two sides of `redundancy: paths` can leave each other no detour. They then share out the trays again, without
+    the edges that overfilled, which are `closed`.
     """
     links, design, issued = demands.links, demands.links.design, demands.links.issued
-    routes = _ShortestRoutes(network, diverse_routes(demands, network))
+    routes = ShortestRoutes(demands, network, diverse_routes(demands, network, closed))
     media = MediaChoice(links, lengths := CableLengths(demands, zones, routes), without_copper)
     hall, styles = in_hall(links, lengths), Styles(demands, media, held_back)
     installed = InstalledTrunks(design, DarkFibers(hall, design.installed, lengths.sites), media)
@@ -73,7 +78,11 @@ def route(
     served = use_up_withdrawn(served, shelf, links, media)
 
     room_for = partial(TrayRoom, network, design.rules, hall.cables, served)
-    served, room = within_room(served, room_for, media, styles, links.netlist.asked.fabrics)
+    served, room = within_room(served, room_for, media, styles, design)
+    if room.overfill and not closed and any(each.redundancy is Redundancy.PATHS for each in design.fabrics):
+        again = route(demands, zones, network, held_back, without_copper, room.overfull_edges)
+        if not (again.overfill or again.unserved):
+            return again
     return Routing(
         demands,
         zones,
@@ -84,19 +93,3 @@ def route(
         room.overfill,
         room.is_full_across_the_hall,
     )
-
-
-class _ShortestRoutes(dict[Way, Route | None]):
-    """Some given routes; and for any other way the shortest, found when it is first wanted."""
-
-    def __init__(self, network: Network, given: Routes) -> None:
-        super().__init__(given)
-        self._network = network
-
-    def __missing__(self, way: Way) -> Route | None:
-        network, found = self._network, None
-        a, b = network.rack[way.a.rack], network.rack[way.b.rack]
-        if not network.bays.between(a, b) and not (found := network.shortest(a, way.a.face, b, way.b.face, way.cargo)):
-            raise KeyError(way)
-        self[way] = found
-        return found

@@ -31,7 +31,7 @@ class _Pull(NamedTuple):
 _Routes = dict[tuple[_Pull, Cargo], Route]
 
 
-def diverse_routes(demands: Demands, network: Network) -> Routes:
+def diverse_routes(demands: Demands, network: Network, closed: frozenset[int]) -> Routes:
     """Routes that give the two sides trays of their own, throughout the hall or else from each rack.
 
     Where there are no such routes, they take the shortest, and the check names the stretch that they share.
@@ -44,7 +44,7 @@ def diverse_routes(demands: Demands, network: Network) -> Routes:
             for near, far in stops.steps(net):
                 if len(network.bays.between(network.rack[near.rack], network.rack[far.rack])) != 2:
                     pulls[net.fabric][_Pull(net.side, near, far, stops.ends(net)[0].rack)] = None
-    router, found = _Router(network), {}
+    router, found = _Router(network, closed), {}
     for fabric, own in pulls.items():
         routes = router.shortest(list(own))
         if asked[fabric] is Redundancy.PATHS:
@@ -55,8 +55,8 @@ def diverse_routes(demands: Demands, network: Network) -> Routes:
 
 
 class _Router:
-    def __init__(self, network: Network) -> None:
-        self._network, self._graph = network, network.graph
+    def __init__(self, network: Network, closed: frozenset[int]) -> None:
+        self._network, self._graph, self._closed = network, network.graph, closed
         self._paths = lru_cache(maxsize=16)(self._paths_without)
 
     def _ends(self, pull: _Pull) -> tuple[Rack, Face, Rack, Face]:
@@ -116,5 +116,5 @@ class _Router:
 
     def _paths_without(self, side: FabricSide, cargo: Cargo, future: bool, closed: frozenset[int]) -> Paths:
         edges = self._network.clear.copy()
-        edges[list(closed)] = False
+        edges[list(closed | self._closed)] = False
         return Paths(self._graph, self._network.open_to(side, cargo, future), edges)

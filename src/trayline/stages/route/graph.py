@@ -132,6 +132,8 @@ class Exit(NamedTuple):
     node: int
     weight: int
     """What that counts for in choosing a route."""
+    down: int
+    """1 if the node is under the floor, else -1."""
     right: float
     """How far right of the rack's midline the node lies, up to the rack's side."""
 
@@ -172,10 +174,11 @@ class Paths:
             found = np.minimum(found, away + (self._tree(junction)[0][self._beside] + self._away).min(axis=0))
         return np.where(found < _CLOSED_MM, found, np.inf)
 
-    def shortest(self, a: Rack, a_face: Face, b: Rack, b_face: Face) -> Route | None:
+    def shortest(self, a: Rack, a_face: Face, b: Rack, b_face: Face, raised: tuple[int, int] = (0, 0)) -> Route | None:
+        """`raised` is how many millimetres above the middle of each rack the ports are."""
         choices = []
         for up, down in product(self.exits(a, a_face), self.exits(b, b_face)):
-            ends = up.weight + down.weight
+            ends = up.weight + up.down * raised[0] + down.weight + down.down * raised[1]
             choices.append(
                 (ends + abs(self._along.item(up.node) - self._along.item(down.node)), up.node, down.node, -1, -1)
             )
@@ -196,7 +199,7 @@ class Paths:
                 length = round(drop_length(rack, face, drop.point) * 1000)
                 weight = length + round(distance_to(rack, drop.point) * 1000 * _DROP_PENALTY)
                 right = max(-rack.width / 2, min(rack.width / 2, rack.offset_of(drop.point[:2])[0]))
-                found.append(Exit(length, nodes[drop], weight, right))
+                found.append(Exit(length, nodes[drop], weight, 1 if drop.point[2] < 0 else -1, right))
             self._exits[rack.name, face] = found
         return self._exits[rack.name, face]
 

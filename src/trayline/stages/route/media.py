@@ -20,7 +20,6 @@ from trayline.stages.demands.reserved import Pull, Reserved
 
 _TOO_LONG = Outcome.REACH, Outcome.LOSS, Outcome.NO_ROUTE
 _COPPER = Media.DAC, Media.ACC, Media.AEC
-_TOO_THICK = tuple(Verdict(media, Outcome.NOT_ALLOWED, "a rack's managers have no room for it") for media in _COPPER)
 Tier = tuple[str, Role]
 """A fabric, and the role of the switches that some of its links go up to."""
 
@@ -125,7 +124,7 @@ class MediaChoice:
             other = self.chooser.decide(group.shape, measurer, (*out, *unfit))
             made = other if other.offer and _is_as_good(other.offer, made.offer) else made
         if self._without_copper and self._ends_in(group, self._without_copper):
-            thinner = self.chooser.decide(group.shape, measurer, (*_TOO_THICK, *unfit))
+            thinner = self.chooser.decide(group.shape, measurer, (*too_thick_for("a rack's managers"), *unfit))
             made = thinner if thinner.offer and made.offer and made.offer.option.media in _COPPER else made
         if not made.offer:  # a link with no margin is better than none, and the check warns of it
             made = self.chooser.decide(group.shape, measurer, unfit, margin=False)
@@ -135,6 +134,11 @@ class MediaChoice:
 
     def _ends_in(self, group: Group, racks: frozenset[str]) -> bool:
         return any(self.lengths.sites.device[device].rack in racks for device, _ in group.cages)
+
+
+def too_thick_for(what: str) -> tuple[Verdict, ...]:
+    """The verdicts on copper where there is no room for it."""
+    return tuple(Verdict(media, Outcome.NOT_ALLOWED, f"there is no room for it in {what}") for media in _COPPER)
 
 
 def _is_as_good(one: Offer, other: Offer) -> bool:

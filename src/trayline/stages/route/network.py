@@ -25,9 +25,10 @@ class Network:
         self._carrying = {cargo: self.graph.carrying(cargo) for cargo in Cargo}
         self.barred = bool((self._carrying[Cargo.FIBER] != self._carrying[Cargo.COPPER]).any())
         """Some trays take only one cargo."""
+        self.is_over_and_under = len({point[2] < 0 for _, point in self.graph.nodes}) > 1
         self._present = np.array([not self.graph.map.stretches[at].tray.future for at, _ in self.graph.nodes], bool)
         self._is_phased, self._made = not self._present.all(), cache(self._paths_for)
-        self._routes: dict[tuple[str, Face, str, Face, Paths], Route | None] = {}
+        self._routes: dict[object, Route | None] = {}
         self._alike: dict[Route, Route] = {}
         """One object for equal routes, so that a bundle's cables share its room for slack."""
 
@@ -45,24 +46,36 @@ class Network:
     def _paths_for(self, cargo: Cargo, future: bool, clear: bool) -> Paths:
         return Paths(self.graph, self.open_to(None, cargo, future), self.clear if clear else None)
 
-    def shortest(self, a: Rack, a_face: Face, b: Rack, b_face: Face, cargo: Cargo) -> Route | None:
+    def shortest(
+        self, a: Rack, a_face: Face, b: Rack, b_face: Face, cargo: Cargo, raised: tuple[int, int] = (0, 0)
+    ) -> Route | None:
         """The shortest route. Only for want of another does it pass an obstacle, or join two of today's racks by a
         future tray, so that the check can name it.
         """
         usual = self._paths(cargo, self.is_future(a, b))
-        if (key := (a.name, a_face, b.name, b_face, usual)) not in self._routes:
+        if (key := (a.name, a_face, b.name, b_face, usual, raised)) not in self._routes:
             tried = dict.fromkeys((usual, self._paths(cargo, True), self._paths(cargo, True, clear=False)))
-            self._routes[key] = next(filter(None, (self.over(paths, a, a_face, b, b_face) for paths in tried)), None)
+            found = (self.over(paths, a, a_face, b, b_face, raised=raised) for paths in tried)
+            self._routes[key] = next(filter(None, found), None)
         return self._routes[key]
 
-    def over(self, paths: Paths, a: Rack, a_face: Face, b: Rack, b_face: Face, measured: bool = True) -> Route | None:
+    def over(
+        self,
+        paths: Paths,
+        a: Rack,
+        a_face: Face,
+        b: Rack,
+        b_face: Face,
+        measured: bool = True,
+        raised: tuple[int, int] = (0, 0),
+    ) -> Route | None:
         """The shortest route over `paths`. It runs from the earlier rack, so that both directions share it.
 
         With `measured`, it has the length that was measured on site between its racks.
         """
         if self._order[a.name] > self._order[b.name]:
-            a, a_face, b, b_face = b, b_face, a, a_face
-        route = paths.shortest(a, a_face, b, b_face)
+            a, a_face, b, b_face, raised = b, b_face, a, a_face, raised[::-1]
+        route = paths.shortest(a, a_face, b, b_face, raised)
         length = measured and route and self._measured.get(frozenset(route.racks))
         route = replace(route, measured_m=length) if route and length else route
         return route and self._alike.setdefault(route, route)
@@ -89,13 +102,13 @@ class Network:
             """By field of an Exit, exit and rack."""
             exits = [paths.exits(rack, Face.REAR) for rack in racks]
             most = max(1, *map(len, exits))
-            return np.array([[*each] + [(np.inf, 0, np.inf, 0)] * (most - len(each)) for each in exits]).T.copy()
+            return np.array([[*each] + [(np.inf, 0, np.inf, 0, 0)] * (most - len(each)) for each in exits]).T.copy()
 
         def over(paths: Paths, nth: int) -> Floats:
             least, found = np.full(len(racks), np.inf), np.repeat([[np.inf], [0], [0]], len(racks), axis=1)
             for up in paths.exits(racks[nth], Face.REAR):
                 to_nodes = paths.lengths_from(up.node)
-                for length, node, weight, right in zip(*all_exits(paths), strict=True):
+                for length, node, weight, _, right in zip(*all_exits(paths), strict=True):
                     along = to_nodes[node.astype(np.intp)]
                     at = np.flatnonzero((total := up.weight + along + weight) < least)
                     least[at], found[0, at] = total[at], (up.length_mm + along[at] + length[at]) / 1000
@@ -112,4 +125,4 @@ class Network:
     def is_fed_from_below(self, rack: Rack) -> bool:
         """Whether the tray nearest to it is under the floor."""
         exits = self._paths(Cargo.FIBER, rack.future).exits(rack, Face.REAR)
-        return bool(exits) and self.graph.nodes[min(exits).node][1][2] < 0
+        return bool(exits) and min(exits).down > 0

@@ -2,20 +2,19 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache, partial
 
 import numpy as np
 
-from trayline.model.design import Redundancy
+from trayline.model.design import Design, Redundancy
 from trayline.model.floorplan import Cargo, FabricSide
 from trayline.model.geometry import HALF_MM, mm
-from trayline.model.intent import AskedFabric
 from trayline.model.plan import Route
 from trayline.stages.demands.lengths import Way
 from trayline.stages.demands.reserved import Pull
 from trayline.stages.route.graph import Flags, Paths
-from trayline.stages.route.media import MediaChoice, Served
+from trayline.stages.route.media import MediaChoice, Served, too_thick_for
 from trayline.stages.route.network import Network
 from trayline.stages.route.room import Load, TrayRoom
 from trayline.stages.route.styles import Styles
@@ -31,23 +30,42 @@ def within_room(
     room_for: Callable[[bool], TrayRoom],
     media: MediaChoice,
     styles: Styles,
-    fabrics: Sequence[AskedFabric],
+    design: Design,
 ) -> tuple[list[Served], TrayRoom]:
     """The demands on routes that have room, and the room that they leave. `room_for` is told whether to round lengths.
 
     If a tray stays too full, it starts again with no room kept for rounding, and each time first moves what found none.
+    Last of all, just enough copper gives way to optics, if that mends every tray.
     """
-    on_own_trays = {fabric.name for fabric in fabrics if fabric.redundancy is Redundancy.PATHS}
+    on_own_trays = {fabric.name for fabric in design.fabrics if fabric.redundancy is Redundancy.PATHS}
     links, stuck = sum(len(each.groups) * len(each.groups[0].nets) for each in served), Counter[object]()
     found, _ = _relieved(served, _Relief(room := room_for(True), media, styles.copy(), on_own_trays), stuck)
-    for _ in range(min(_MOST_TRIES, _LINKS_TRIED // max(1, links)) if room.overfill else 0):
+    if not room.overfill or links > _LINKS_TRIED:
+        return found, room
+    for _ in range(min(_MOST_TRIES, _LINKS_TRIED // max(1, links))):
         again, left = _relieved(served, _Relief(bare := room_for(False), media, styles.copy(), on_own_trays), stuck)
-        if not bare.overfill:
-            return again, bare
-        if bare.is_full_across_the_hall:
+        if not bare.overfill or bare.is_full_across_the_hall:
             break
         stuck.update(left)
-    return found, room
+    is_proposed = any(tray.proposed for tray in design.floorplan.trays)  # and so is made as wide as it needs to be
+    if not (is_proposed or any(waiver.rule in ("tray-fill", "tray-weight") for waiver in design.waivers)):
+        again = list(_with_less_copper(again, bare, media))
+    return (found, room) if bare.overfill else (again, bare)
+
+
+def _with_less_copper(served: Sequence[Served], room: TrayRoom, media: MediaChoice) -> Iterator[Served]:
+    """With optics, one group at a time, for the copper in trays that are still too full."""
+
+    def is_in_the_way(some: Served) -> bool:
+        return any(pull.way.cargo is Cargo.COPPER and room.is_full(pull.route) for pull in some.pulls)
+
+    for one in (one for each in served for one in (each.singly() if is_in_the_way(each) else [each])):
+        if is_in_the_way(one):
+            (thinner,) = media.serve(one.groups, one.detours, one.reason, too_thick_for("the trays of its route"))
+            if thinner.decision.offer:
+                room.charge([one], -1)
+                room.charge([one := thinner])
+        yield one
 
 
 def _relieved(served: Sequence[Served], relief: "_Relief", stuck: Counter[object]) -> tuple[list[Served], list[object]]:
@@ -94,7 +112,7 @@ class _Relief:
             if (crowded := self.crowded(waiting[-1])) is None:
                 done.append(waiting.pop())
                 continue
-            many = int(min(most, self._to_move(crowded), sum(len(served.groups) for served in waiting)))
+            many = int(min(most, self._to_move(waiting[-1], crowded), sum(len(served.groups) for served in waiting)))
             staying, going = _split(waiting, many)
             if moved := self._moved(going, crowded, keep_medium):
                 done, waiting = done + moved, staying
@@ -107,11 +125,12 @@ class _Relief:
     def crowded(self, served: Served) -> Pull | None:
         return next((pull for pull in served.pulls if self.room.is_full(pull.route)), None)
 
-    def _to_move(self, pull: Pull) -> float:
+    def _to_move(self, served: Served, pull: Pull) -> float:
         """How many groups would have to leave a route to mend it."""
         if pull.hop.trunking:
             return math.inf
-        loads = zip(self.room.excess(self.room.edges(pull.route)), self.room.load_alone(pull, 1), strict=False)
+        load = self.room.load_alone(pull, sum(each.way == pull.way for each in served.pulls))
+        loads = zip(self.room.excess(self.room.edges(pull.route)), load, strict=False)
         return max(1, *(math.ceil(max(0.0, over.max()) / each - 1e-6) for over, each in loads if each))
 
     def _moved(self, going: list[Served], crowded: Pull, keep_medium: bool) -> list[Served] | None:

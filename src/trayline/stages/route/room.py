@@ -131,6 +131,10 @@ class TrayRoom:
         return np.asarray(np.maximum(*self.excess(edges, more)) > _NOISE)
 
     @property
+    def overfull_edges(self) -> frozenset[int]:
+        return frozenset(np.flatnonzero(self.overfull()).tolist())
+
+    @property
     def overfill(self) -> float:
         """How far the fullest edge is past its limit even with no slack in it, as a share of that limit."""
         excess = np.array(self.excess())
