@@ -144,7 +144,7 @@ def test_just_enough_copper_gives_way_to_optics_in_a_tray_that_has_no_detour(pla
     assert {link.media for link in made.links} == {"ACC", "SR"} and not errors(made)
     one_more = max(part.section for part in made.catalog.assemblies.values()) / made.trays[0].section
     assert 0.4 - one_more < made.trays[0].fill <= 0.4
-    waived = planned(design | {"waivers": [{"rule": "tray-fill", "reason": "a second tray is coming"}]})
+    waived = planned(design | {"waive": [{"rule": "tray-fill", "reason": "a second tray is coming"}]})
     assert {link.media for link in waived.links} == {"ACC"}
 
 
