@@ -406,6 +406,14 @@ class Plan:
         return found
 
     @cached_property
+    def managers_in(self) -> dict[str, list[Manager]]:
+        """By rack."""
+        found: dict[str, list[Manager]] = {rack.name: [] for rack in self.racks}
+        for manager in self.managers:
+            found[manager.rack].append(manager)
+        return found
+
+    @cached_property
     def links_on(self) -> dict[str, list[str]]:
         """By cable, the ids of the links that it carries."""
         found: dict[str, list[str]] = {cable.id: [] for cable in self.cables}

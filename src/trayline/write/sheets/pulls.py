@@ -84,9 +84,7 @@ def _lines(job: Job, step: WorkStep, cables: Sequence[Cable]) -> Iterator[_Line]
         yield f"{what}: {count(len(step.items), 'device')}, {hours}", True, False
         for facing, names in groupby(step.items, key=lambda name: _facing(plan, plan.device[name])):
             yield facing + ", ".join(f"U{plan.device[name].u}:{name}" for name in names), False, True
-        if units := sorted(
-            (e.u for e in plan.managers if e.u and e.rack == near and e.serves in step.items), reverse=True
-        ):
+        if units := sorted((e.u for e in plan.managers_in[near] if e.u and e.serves in step.items), reverse=True):
             yield f"Cable managers: {', '.join(f'U{unit}' for unit in units)}", False, True
         return
     where = f"{near} to {step.racks[1]}" if step.racks[1:] else f"within {near}"

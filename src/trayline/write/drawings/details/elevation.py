@@ -55,7 +55,7 @@ def mounted(plan: Plan, rack: Rack, names: bool, models: bool, face: Face | None
         found.append(_seen_from(face, thing, device, plan) if face else thing)
     for device in (each for each in plan.growth.devices if each.rack == rack.name):
         found.append(Mounted(device.u, device.height_u, f"keep free: {device.model if models else device.name}"))
-    for manager in (each for each in plan.managers if each.rack == rack.name and each.u):
+    for manager in (each for each in plan.managers_in[rack.name] if each.u):
         found.append(Mounted(manager.u, 1, f"manager, {manager.face}"))
     return found + [Mounted(u, 1, "reserved") for u in rack.reserved_u]
 

@@ -112,7 +112,7 @@ def _view(plan: Plan, sort: RackType, units: range, face: Face, pages: Pages) ->
 
 
 def _vertical_managers(plan: Plan, rack: Rack) -> Iterator[Manager]:
-    own = (manager for manager in plan.managers if manager.rack == rack.name)
+    own = plan.managers_in[rack.name]
     return (manager for manager in own if plan.catalog.consumables[manager.part].manager is Manages.VERTICAL)
 
 
