@@ -231,6 +231,17 @@ def test_a_cable_in_the_other_sides_tray_is_an_error_that_a_revision_mends(plann
     assert new.change.tasks and not errors(new)
 
 
+def test_only_the_side_that_has_no_way_of_its_own_is_blamed(planned):
+    design = sided("A", "B")
+    design["floorplan"]["trays"][2]["side"] = "B"
+    design["floorplan"]["racks"] = [{"name": name, "use": "network"} for name in ("B01", "B02")]
+    design["fabrics"]["f"]["leaf"] = {"model": "sn2410", "racks": ["B01", "B02"]}
+    made = planned(design)
+    side_of = {tray.name: tray.side for tray in made.trays}
+    astray = {e.side for e in made.cables for r in e.routes for t in made.route[r].trays if side_of[t] != e.side}
+    assert astray == {"A"} and errors(made)
+
+
 def test_removing_redundancy_lays_nothing_again(planned, save):
     design = sided("A", "B")
     design["fabrics"]["f"]["oversubscription"] = 0.75

@@ -148,6 +148,14 @@ def test_just_enough_copper_gives_way_to_optics_in_a_tray_that_has_no_detour(pla
     assert {link.media for link in waived.links} == {"ACC"}
 
 
+def test_aoc_gives_way_to_thinner_cords_in_a_tray_that_has_no_detour(planned):
+    """An AOC is 7.07 mm2, and a duplex cord 3.14. So 16 and 14 of them are the most AOC in 40% of 400 mm2."""
+    design = between_two_switches([tray("T", (-1, 0), (11, 0), width=0.02, depth=0.02)], 10, 30, speed="25G")
+    design["devices"] = [each | {"model": "sn2410"} for each in design["devices"]]
+    made = planned(design)
+    assert (sorted(link.media for link in made.links), errors(made)) == (["AOC"] * 16 + ["SR"] * 14, [])
+
+
 def test_copper_stays_where_optics_would_not_fit_either(planned):
     made = planned(between_two_switches([tray("T", (-1, 0), (2, 0), height=2.5, width=0.02, depth=0.02)], 0.6, 60))
     assert ({link.media for link in made.links}, [each.rule for each in errors(made)]) == ({"ACC"}, ["tray-fill"])

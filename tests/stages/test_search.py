@@ -130,6 +130,15 @@ def test_the_search_also_starts_from_a_layout_whose_racks_are_too_full(planned):
     assert not errors(best) and best.totals.cost < 0.85 * top.totals.cost
 
 
+def test_copper_is_kept_within_the_racks_that_copper_can_reach(planned):
+    """Only fibre may cross between the rows, so each row needs a 1G leaf for its own servers."""
+    floorplan = hall(2, 6)
+    floorplan["trays"][2]["carries"] = ["fiber"]
+    keys = {"ports": "bmc", "speed": "1G", "spine": "sn2700", "uplinks": {"speed": "100G"}, "servers_per_leaf": 6}
+    made = planned(fabric(floorplan, 8, switch="sn2201", per_rack=1, **keys) | {"placement": "auto"})
+    assert (sorted(rack[0] for rack in racks_of(made, "leaf")), errors(made)) == (["A", "B"], [])
+
+
 def test_a_far_link_prices_the_modules_that_it_shares_with_a_near_one(planned, monkeypatch):
     """Four twin-port cages in a ring. Two links are 2 m long, but the other two make every module single-mode."""
     estimates, routed = [], attempts.routed

@@ -85,6 +85,25 @@ def test_a_whole_rack_reaches_its_trunks_by_cords(planned):
     assert {made.device[end.device].rack for end in made.cable[made.links[0].cables[0]].ends} == {"A01", "A04"}
 
 
+def test_a_whole_rack_whose_via_is_its_leafs_rack_has_a_trunk_to_it(planned):
+    design = whole(1, downlinks={"via": ["B04"]}, leaf={"model": "sn5610", "racks": ["B04"]})
+    design["floorplan"]["racks"] = [{"name": "B04", "use": "network"}]
+    made = planned(design)
+    assert ([made.cable[name].kind for name in made.links[0].cables], errors(made)) == (["patch", "trunk", "patch"], [])
+
+
+def test_a_whole_racks_panels_pass_over_a_rack_whose_managers_would_be_too_full(planned):
+    """The whole rack's 144 links would bring the nearest rack with free units over 100 cables."""
+    design = whole(1, cabling="structured", leaf={"model": "sn5610", "racks": ["B04"]})
+    panel_racks = []
+    for most in (1000, 100):
+        design["floorplan"]["racks"] = [{"name": "A02", "use": "passive", "max_cables": most}]
+        made = planned(design)
+        assert not errors(made)
+        panel_racks.append(made.device[made.cable[made.links[0].cables[0]].ends[1].device].rack)
+    assert panel_racks[0] == "A02" != panel_racks[1]
+
+
 @pytest.mark.parametrize(
     ("model", "gbps", "names"),
     [

@@ -16,6 +16,7 @@ from papers import drawing, rows, text_of
 
 from trayline import write_package
 from trayline.check import checked
+from trayline.model.errors import InputError
 from trayline.read.plan import read_plan
 
 
@@ -154,3 +155,12 @@ def test_write_package_keeps_the_plan_that_it_replaces(planned, tmp_path):
     first = (tmp_path / "out/plan.json").read_bytes()
     write_package(planned(mixed() | {"name": "second"}), tmp_path / "out", only=["plan"])
     assert [path.read_bytes() for path in (tmp_path / "out").glob("plan-*.json")] == [first]
+
+
+@pytest.mark.parametrize(("key", "what"), [("rack", "rack"), ("part", "cable manager")])
+def test_a_manager_that_names_nothing_is_refused(package, tmp_path, key, what):
+    data = json.loads(package(mixed())[1]["plan.json"])
+    data["managers"][0][key] = "ZZ"
+    (tmp_path / "plan.json").write_text(json.dumps(data))
+    with pytest.raises(InputError, match=f'the plan has no {what} "ZZ"'):
+        read_plan(tmp_path / "plan.json")

@@ -64,9 +64,10 @@ class Islands:
 
     def _stranded(self, rack: Rack) -> Gap:
         tray, distance, spot = self._map.nearest(rack)
+        nears = "is a conduit, open only at its ends, and ends" if tray.conduit else "passes"
         message = (
             f"{rack.name} is cut off from the trays: the nearest, {tray.name}, "
-            f"passes {self._plan.drawing.exact(distance)} from it "
+            f"{nears} {self._plan.drawing.exact(distance)} from it "
         )
         centre = self._plan.drawing.point((rack.x, rack.y))
         if wall := Walls(self._plan).between(rack, (*spot, tray.path[0][2])):
@@ -88,7 +89,7 @@ class Islands:
     def _bridges(self) -> "nx.Graph[int]":
         """The narrowest gaps that together would join every island."""
         graph: nx.Graph[int] = nx.Graph()
-        stretches = self._map.stretches
+        stretches, conduits = self._map.stretches, {tray.name for tray in self._plan.trays if tray.conduit}
         for (first, ours), (second, theirs) in combinations(enumerate(self._members), 2):
             size, here, there, one, other = min(
                 (round(math.dist(*pair), 6), *pair, stretches[i].tray.name, stretches[j].tray.name)
@@ -101,5 +102,6 @@ class Islands:
             )
             part = "Add a riser" if math.dist(here[:2], there[:2]) <= JOIN_M else "Extend one of them"
             fix = f"{part} to close it; centre-lines join within {self._plan.drawing.size(JOIN_M)}."
+            fix += " A conduit joins only at its ends." * bool(conduits & {one, other})
             graph.add_edge(first, second, weight=size, gap=Gap((first, second), (one, other), message, fix))
         return nx.minimum_spanning_tree(graph)

@@ -64,7 +64,7 @@ class Topology:
         rails: dict[str, int] = {}
         for plane in {frozenset(self.planes[name]) for name in ports}:
             own = {name: each for name, each in ports.items() if each and self.planes[name] == plane}
-            ordered = sorted(set(own.values()), key=lambda each: min(map(order.index, each)))
+            ordered = sorted(set(own.values()), key=lambda each: [port not in each for port in order])
             rails |= {name: ordered.index(each) + 1 for name, each in own.items() if ordered[1:]}
         return rails
 

@@ -29,6 +29,8 @@ class PriceByLength:
 
     apart: tuple[Rate, ...]
     within_a_rack: tuple[Rate, ...]
+    copper_goes_round: tuple[Rate, ...]
+    """Where copper has only a longer route: those of fibre, unless none serves."""
     without_copper: tuple[Rate, ...]
     patched: tuple[Rate, ...]
     """Through the links' `via`, or else through the cross-connect between rooms. Empty if they pass neither."""

@@ -29,6 +29,9 @@ def dangling_names(plan: Plan) -> Iterator[tuple[str, str]]:
     for plate in plan.plates:
         yield from known("plates", "device", plan.device, plate.device)
         yield from known(f"plates.{plate.device}.{plate.slot}", "plate", catalog.plates, plate.part)
+    for manager in plan.managers:
+        yield from known("managers", "rack", plan.rack, manager.rack)
+        yield from known("managers", "cable manager", catalog.consumables, manager.part)
     for route in plan.routes:
         yield from known(f"routes.{route.id}", "rack", plan.rack, *route.racks)
         yield from known(f"routes.{route.id}", "tray", trays, *route.trays)

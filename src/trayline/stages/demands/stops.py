@@ -1,7 +1,7 @@
 """The racks in which a link's cables end: its own two, and those in which it is patched."""
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import groupby, pairwise, permutations
 from typing import NamedTuple
@@ -17,6 +17,8 @@ from trayline.stages.demands.offers.sockets import SocketConnection
 
 _LINKS_A_UNIT = 16
 """Few enough to leave room for spare legs, and for the cords."""
+_CORDS_A_LINK = 4
+"""In a rack's managers: its cord, the slack of that, and its share of a small trunk."""
 
 
 class Stop(NamedTuple):
@@ -65,7 +67,7 @@ class Stops:
             if net.via and net.request.shuffle is Shuffle.BOX:
                 found.pop()
             found = [next(own) for _, own in groupby(found, key=lambda stop: stop.rack)]
-            if between:
+            if between and not _is_patched_at_an_end(net, between, (a.rack, b.rack)):
                 found = [stop for stop in found if not rack[stop.rack].whole]
             elif found[1:]:
                 nearby = (self._panel_racks.get((stop.rack, net.side)) for stop in found)
@@ -98,18 +100,25 @@ class Stops:
         return [(near, far) for near, far in steps if near.rack != far.rack]
 
 
+def _is_patched_at_an_end(net: Net, via: Sequence[str], ends: Sequence[str]) -> bool:
+    """Whether its `via` is only a rack that it ends in anyway."""
+    return set(via) <= set(ends) and net.request.shuffle is not Shuffle.BOX
+
+
 def panel_racks(nets: Sequence[Net], racks: Sequence[Rack], sites: Sites) -> PanelRacks:
     """For each whole rack and side, the nearest rack of its room with free units, other than its links' far ends.
 
-    The two sides keep out of each other's racks.
+    The two sides keep out of each other's racks. One whose managers would be too full comes last.
     """
     far: dict[tuple[str, FabricSide | None], list[str]] = defaultdict(list)
+    links = Counter[str]()
     if any(rack.whole for rack in racks):
         for net in nets:
             ends = [sites.device[end.device].rack for end in (net.a, net.b)]
+            links.update(set(ends))
             if ends[0] != ends[1] and net.request.style is not Style.DIRECT:
                 for here, there in permutations(ends):
-                    if sites.rack[here].whole and not net.via:
+                    if sites.rack[here].whole and (not net.via or _is_patched_at_an_end(net, net.via, ends)):
                         far[here, net.side].append(there)
     free = {rack.name: len(open_units(rack)) for rack in racks if far and not rack.whole}
     sides: dict[str, set[FabricSide | None]] = defaultdict(set)
@@ -123,12 +132,19 @@ def panel_racks(nets: Sequence[Net], racks: Sequence[Rack], sites: Sites) -> Pan
         own = (sites.rack[each] for each, left in free.items() if left >= units and each not in barred)
         own = (rack for rack in own if whole.future or not rack.future)
         own = (rack for rack in own if rack.room == whole.room and not (side and sides[rack.name] - {None, side}))
-        if nearest := min(
-            own, key=lambda rack: (rack.row != whole.row, math.dist((rack.x, rack.y), (whole.x, whole.y))), default=None
-        ):
-            found[name, side] = nearest.name
-            free[nearest.name] -= units
-            sides[nearest.name].add(side)
+        merits = {
+            rack.name: (
+                (links[rack.name] + len(others)) * _CORDS_A_LINK > rack.max_cables,
+                rack.row != whole.row,
+                math.dist((rack.x, rack.y), (whole.x, whole.y)),
+            )
+            for rack in own
+        }
+        if merits:
+            found[name, side] = nearest = min(merits, key=merits.__getitem__)
+            free[nearest] -= units
+            links[nearest] += len(others)
+            sides[nearest].add(side)
     return found
 
 

@@ -6,6 +6,7 @@ It leaves out detours, splitters' breakouts and part-filled trunks.
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from functools import cached_property
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -21,8 +22,8 @@ from trayline.stages.place.floor import Flags, Floats, Floor, Ints
 _UNPRICED, _UNSERVED = 10, 100
 """In a move, a group with no price or no medium weighs so many times the dearest price. Layouts rank by `Total`."""
 IN_ONE_RACK = 0
-"""The first of a PriceByLength's four sets of rates. A group takes the last that any of its links needs."""
-_PATCHED = 3
+"""The first of a PriceByLength's five sets of rates. A group takes the last that any of its links needs."""
+_PATCHED = 4
 _FORWARD = {Face.FRONT: 1, Face.REAR: -1}
 _FINE_M, _FINE_STEP_M, _COARSE_STEP_M = 60.0, 0.01, 0.5
 
@@ -122,7 +123,8 @@ class Estimate:
         coarse = np.arange(_FINE_M, max(_FINE_M, longest) + 2 * _COARSE_STEP_M, _COARSE_STEP_M)
         lengths = np.concatenate([np.arange(round(_FINE_M / _FINE_STEP_M)) * _FINE_STEP_M, coarse])
         rated = []
-        for rates in (each for t in tables for each in (t.within_a_rack, t.apart, t.without_copper, t.patched)):
+        sets = ((e.within_a_rack, e.apart, e.copper_goes_round, e.without_copper, e.patched) for e in tables)
+        for rates in chain.from_iterable(sets):
             rows = [*rates, Rate(np.inf, None, 0, 0, 0)]
             table = np.array([(np.nan if rate.price is None else rate.price, *rate[2:]) for rate in rows])
             rated.append(table[np.searchsorted([rate.laid_m for rate in rows], lengths - 1e-6)])
@@ -139,7 +141,7 @@ class Estimate:
         bayed = abs(floor.bay[racks] - floor.bay[far_racks]) <= np.where(near.held, 1, BAY_REACH)
         by_tray, drops, no_copper = floor.by_tray(racks, far_racks)
         by_tray -= 2 * (np.maximum(drops[0] * near.side, 0) + np.maximum(drops[1] * far.side, 0))  # towards the drops
-        rates = np.where(racks == far_racks, IN_ONE_RACK, 1 + (~bayed & no_copper))
+        rates = np.where(racks == far_racks, IN_ONE_RACK, 1 + ~bayed * no_copper)
         if self._cross_connects.are_used:
             patched, longer = self._cross_connects.passed(near.via, racks, far.via, far_racks)
             by_tray, rates = np.where(patched, longer, by_tray), np.where(patched, _PATCHED, rates)

@@ -33,7 +33,8 @@ class _Row(NamedTuple):
 
     by_tray: Floats
     drops: Floats
-    no_copper: Flags | None
+    no_copper: NDArray[np.int8] | None
+    """1 where copper has only a longer route, and 2 where it has none."""
     bayed: Ints
     """The racks that it reaches with no tray."""
     beside: Floats
@@ -93,19 +94,20 @@ class Floor:
         no_copper = None
         if self._barred:
             copper = self._distances(rack, Cargo.COPPER)
-            found, no_copper = np.where(np.isinf(fiber[0]), copper, fiber), copper[0] > fiber[0] + 0.05
+            found = np.where(np.isinf(fiber[0]), copper, fiber)
+            no_copper = (copper[0] > fiber[0] + 0.05) * (np.isinf(copper[0]).astype(np.int8) + 1)
         apart = abs(self.x - self.x[rack]) + abs(self.y - self.y[rack])
         by_tray = np.where(np.isinf(found[0]), CUT_OFF_M + apart, found[0]).astype(np.float32)
         bayed = np.flatnonzero(abs(self.bay[rack] - self.bay) <= BAY_REACH)
         return _Row(by_tray, found[1:].astype(np.float16), no_copper, bayed, apart[bayed] + self.height[rack] / 2)
 
-    def by_tray(self, near: Ints, far: Ints) -> tuple[Floats, Floats, Flags]:
+    def by_tray(self, near: Ints, far: Ints) -> tuple[Floats, Floats, Ints]:
         """The tray lengths between racks, the near and far drops' offsets, and where copper cannot take that route.
 
         `near` and `far` are equally long; or they are a row and a column, for each to each.
         """
         shape = np.broadcast_shapes(near.shape, far.shape)
-        lengths, no_copper = np.empty(shape, dtype=np.float32), np.zeros(shape, dtype=bool)
+        lengths, no_copper = np.empty(shape, dtype=np.float32), np.zeros(shape, dtype=np.intp)
         drops = np.empty((2, *shape), dtype=np.float32)
         parts: list[tuple[int, Any, Ints]]
         if near.ndim == 2:

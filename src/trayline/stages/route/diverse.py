@@ -75,7 +75,12 @@ class _Router:
         from_rack: dict[str, list[_Pull]] = defaultdict(list)
         for pull in pulls:
             from_rack[pull.start].append(pull)
-        return {key: route for own in from_rack.values() for key, route in self.apart(own, _MOST_GIVEN_UP).items()}
+        found = (self.apart(own, _MOST_GIVEN_UP) or self._on_their_sides(own) for own in from_rack.values())
+        return {key: route for routes in found for key, route in routes.items()}
+
+    def _on_their_sides(self, pulls: list[_Pull]) -> _Routes:
+        """The routes of those that can at least keep out of the trays that are marked for the other side."""
+        return {key: route for pull in pulls for key, route in (self._routes([pull], frozenset()) or {}).items()}
 
     def apart(self, pulls: list[_Pull], most_given_up: int) -> _Routes:
         """The shortest set of routes in which each side has trays of its own. Empty if there is none."""

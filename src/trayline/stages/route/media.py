@@ -19,7 +19,7 @@ from trayline.stages.demands.offers.options import Option
 from trayline.stages.demands.reserved import Pull, Reserved
 
 _TOO_LONG = Outcome.REACH, Outcome.LOSS, Outcome.NO_ROUTE
-_COPPER = Media.DAC, Media.ACC, Media.AEC
+COPPER = Media.DAC, Media.ACC, Media.AEC
 Tier = tuple[str, Role]
 """A fabric, and the role of the switches that some of its links go up to."""
 
@@ -125,7 +125,7 @@ class MediaChoice:
             made = other if other.offer and _is_as_good(other.offer, made.offer) else made
         if self._without_copper and self._ends_in(group, self._without_copper):
             thinner = self.chooser.decide(group.shape, measurer, (*too_thick_for("a rack's managers"), *unfit))
-            made = thinner if thinner.offer and made.offer and made.offer.option.media in _COPPER else made
+            made = thinner if thinner.offer and made.offer and made.offer.option.media in COPPER else made
         if not made.offer:  # a link with no margin is better than none, and the check warns of it
             made = self.chooser.decide(group.shape, measurer, unfit, margin=False)
         if not made.offer:  # say by how much it fails
@@ -136,9 +136,11 @@ class MediaChoice:
         return any(self.lengths.sites.device[device].rack in racks for device, _ in group.cages)
 
 
-def too_thick_for(what: str) -> tuple[Verdict, ...]:
-    """The verdicts on copper where there is no room for it."""
-    return tuple(Verdict(media, Outcome.NOT_ALLOWED, f"there is no room for it in {what}") for media in _COPPER)
+def too_thick_for(what: str, thick: Sequence[Media] = COPPER) -> tuple[Verdict, ...]:
+    """A revision keeps these verdicts with their cables, so they speak of the past."""
+    return tuple(
+        Verdict(media, Outcome.NOT_ALLOWED, f"{what} had no room for it when it was chosen") for media in thick
+    )
 
 
 def _is_as_good(one: Offer, other: Offer) -> bool:

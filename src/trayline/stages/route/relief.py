@@ -11,10 +11,11 @@ from trayline.model.design import Design, Redundancy
 from trayline.model.floorplan import Cargo, FabricSide
 from trayline.model.geometry import HALF_MM, mm
 from trayline.model.plan import Route
+from trayline.model.standards import Media
 from trayline.stages.demands.lengths import Way
 from trayline.stages.demands.reserved import Pull
 from trayline.stages.route.graph import Flags, Paths
-from trayline.stages.route.media import MediaChoice, Served, too_thick_for
+from trayline.stages.route.media import COPPER, MediaChoice, Served, too_thick_for
 from trayline.stages.route.network import Network
 from trayline.stages.route.room import Load, TrayRoom
 from trayline.stages.route.styles import Styles
@@ -35,7 +36,7 @@ def within_room(
     """The demands on routes that have room, and the room that they leave. `room_for` is told whether to round lengths.
 
     If a tray stays too full, it starts again with no room kept for rounding, and each time first moves what found none.
-    Last of all, just enough copper gives way to optics, if that mends every tray.
+    Last of all, just enough copper, and then AOC, gives way to optics, if that mends every tray.
     """
     on_own_trays = {fabric.name for fabric in design.fabrics if fabric.redundancy is Redundancy.PATHS}
     links, stuck = sum(len(each.groups) * len(each.groups[0].nets) for each in served), Counter[object]()
@@ -49,22 +50,28 @@ def within_room(
         stuck.update(left)
     is_proposed = any(tray.proposed for tray in design.floorplan.trays)  # and so is made as wide as it needs to be
     if not (is_proposed or any(waiver.rule in ("tray-fill", "tray-weight") for waiver in design.waivers)):
-        again = list(_with_less_copper(again, bare, media))
+        for thick in (COPPER, (*COPPER, Media.AOC)):
+            again = list(_thinned(again, thick, bare, media))
     return (found, room) if bare.overfill else (again, bare)
 
 
-def _with_less_copper(served: Sequence[Served], room: TrayRoom, media: MediaChoice) -> Iterator[Served]:
-    """With optics, one group at a time, for the copper in trays that are still too full."""
+def _thinned(served: Sequence[Served], thick: Sequence[Media], room: TrayRoom, media: MediaChoice) -> Iterator[Served]:
+    """With something thinner, one group at a time, for these media in trays that are still too full."""
+    unfit = too_thick_for("the trays of its route", thick)
 
     def is_in_the_way(some: Served) -> bool:
-        return any(pull.way.cargo is Cargo.COPPER and room.is_full(pull.route) for pull in some.pulls)
+        offer = some.decision.offer
+        return bool(offer and offer.option.media in thick) and any(room.is_full(pull.route) for pull in some.pulls)
+
+    def section(some: Served) -> float:
+        return sum(pull.hop.part.section * pull.cables for pull in some.pulls)
 
     for one in (one for each in served for one in (each.singly() if is_in_the_way(each) else [each])):
         if is_in_the_way(one):
-            (thinner,) = media.serve(one.groups, one.detours, one.reason, too_thick_for("the trays of its route"))
-            if thinner.decision.offer:
+            (other,) = media.serve(one.groups, one.detours, one.reason, unfit)
+            if other.decision.offer and section(other) < section(one):
                 room.charge([one], -1)
-                room.charge([one := thinner])
+                room.charge([one := other])
         yield one
 
 

@@ -87,10 +87,11 @@ def _price_by_length(
     usual = fiber = rates(apart, True)
     if one_piece and any(Cargo.COPPER not in tray.carries for tray in design.floorplan.trays):
         fiber = rates(apart, False)
-        fiber = fiber if any(each.price is not None for each in fiber) else usual
+    round_about = fiber if any(each.price is not None for each in fiber) else usual
     is_patched = max(trunks) > 1 or any(net.via for net in group.nets)
     patched = rates(grouping.laid([group], trunks, structured=True)[0].shape, False) if is_patched else ()
-    return PriceByLength(usual, rates(within, True, _WITHIN_A_RACK_M), fiber, patched, apart.structured), together
+    in_one_rack = rates(within, True, _WITHIN_A_RACK_M)
+    return PriceByLength(usual, in_one_rack, round_about, fiber, patched, apart.structured), together
 
 
 def _trunks_if_patched(design: Design, group: Group) -> tuple[int, ...]:
