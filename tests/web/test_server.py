@@ -192,7 +192,8 @@ def test_provisional_figures_come_first_and_both_differ_from_the_plan_before(run
 
 
 @pytest.mark.slow
-def test_a_large_plan_names_the_pattern_that_won():
+def test_a_large_plan_names_the_pattern_that_won(monkeypatch):
+    monkeypatch.setattr(work, "_SLOW_LINKS", 1000)
     planned = work.plan_for_page(work.Project(ROOT / "templates/ndr-pod.yaml", ROOT), lambda news: None)
     chosen = re.search(r"which chose ([a-z-]+)", planned.contents)
     assert planned.strategy == (chosen and chosen[1])
