@@ -271,6 +271,16 @@ def test_the_sides_share_out_the_trays_again_where_one_overfills_and_the_other_h
     assert_nothing_cuts(planned(design))
 
 
+def test_the_sides_do_not_share_a_tray_to_relieve_the_only_other(planned):
+    """Side B's spine stands among servers, so their links and its uplinks go between the same two racks."""
+    floorplan = two_tiers()
+    floorplan["trays"][3]["max_kg_m"] = 0.01
+    design = dual_homed(floorplan, 12, redundancy="paths")
+    design["fabrics"]["f"]["leaf"] = {"model": "sn2410", "racks": ["B01", "B02"]}
+    design["fabrics"]["f"]["spine"] = {"model": "sn2700", "racks": ["A01", "A02"]}
+    assert [each.rule for each in errors(planned(design))] == ["tray-weight"]
+
+
 def test_a_fabric_of_several_planes_has_one_finding_for_one_cause(planned):
     design = fabric(hall(2, 8), 8, "hgx-cx8", "sn5610", speed="800G", planes=2, redundancy="racks")
     design["devices"] = [{"name": "host", "model": "hgx-cx8", "role": "server"}]
