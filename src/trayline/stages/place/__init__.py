@@ -146,24 +146,30 @@ class Placer:
         """The layout that the search finds. It moves no server and only improves on a start, so it takes several.
 
         The main starts are servers with no gaps, and the best fixed strategy. The other layouts count only if they
-        give no more kinds of pod. A larger hall tries one of them for each way that the servers stand, and splits one.
+        give no more kinds of pod. A larger hall tries fewer of them, and splits only the best.
         """
         fixed = [each for strategy in FIXED for each in self._variants(strategy, allowance)[0]]
         main = [*self._variants(Strategy.AUTO, allowance)[0], *sorted(fixed, key=lambda each: each.rank)[:1]]
         main, tried = main or [self._fixed(Strategy.MIDDLE_OF_ROW, allowance)], set[bytes]()
         stamped = partial(self._stamped, allowance, tried)
         seeds = [*stamped(main, Elevation.LOW), *stamped(main, Elevation.SPLIT)]
-        if not (is_small := self._links <= _FEW_LINKS):
-            servers = np.flatnonzero([device.role is Role.SERVER for device in self._devices])
-            cheapest = {e.layout.places(servers): e for e in sorted(fixed, key=lambda e: e.rank[1:], reverse=True)}
-            fixed = [e for key, e in cheapest.items() if all(key != other.layout.places(servers) for other in main)]
-            fixed = sorted(fixed, key=lambda each: each.rank[1:])[: _MORE_LINKS // self._links]
-        others = sorted(stamped(fixed, Elevation.LOW), key=_Seed.merit)
-        others += stamped(fixed if is_small else [each.start for each in others[:1]], Elevation.SPLIT)
+        is_small = self._links <= _FEW_LINKS
+        further = fixed if is_small else self._with_other_server_places(fixed, main)[: _MORE_LINKS // self._links]
+        others = sorted(stamped(further, Elevation.LOW), key=_Seed.merit)
+        others += stamped(further if is_small else [each.start for each in others[:1]], Elevation.SPLIT)
         most = min(seeds, key=_Seed.merit).kinds_of_pod
         seeds += [each for each in others if each.kinds_of_pod <= most]
         listed = [at for at in self._movable if not self._devices[at].fabric and _is_searched(self._devices[at])]
         return self._estimated(Scheme(Strategy.AUTO), search([each.moves for each in seeds], listed), allowance)
+
+    def _with_other_server_places(self, layouts: list[_Estimated], known: list[_Estimated]) -> list[_Estimated]:
+        """The cheapest layout for each way that the servers stand, unless a known one has it. The cheapest is first."""
+        servers = np.flatnonzero([device.role is Role.SERVER for device in self._devices])
+        dearest_first = sorted(layouts, key=lambda each: each.rank[1:], reverse=True)
+        cheapest = {each.layout.places(servers): each for each in dearest_first}
+        for each in known:
+            cheapest.pop(each.layout.places(servers), None)
+        return sorted(cheapest.values(), key=lambda each: each.rank[1:])
 
     def _stamped(
         self, allowance: Allowance, tried: set[bytes], starts: Iterable[_Estimated], elevation: Elevation
